@@ -1,0 +1,1 @@
+"""Tells you why two tf-idf numbers disagree."""

@@ -1,0 +1,122 @@
+"""Moves data between Python, NumPy and Arrow through raw buffers.
+
+`pyarrow.array`, `pyarrow.scalar` and `Array.to_numpy` import pandas where it is installed, which
+costs more than a whole small diagnosis. Nothing on a command's usual path may call them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+
+Ints: TypeAlias = npt.NDArray[np.signedinteger[Any]]
+Floats: TypeAlias = npt.NDArray[np.floating[Any]]
+Mask: TypeAlias = npt.NDArray[np.bool_]
+Strings: TypeAlias = Any  # a pyarrow.LargeStringArray without nulls
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Where each run starts, and last where the final one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges `start .. start + length`, joined end to end."""
+    offsets = offsets_of(lengths)
+    joined = np.repeat(starts - offsets[:-1], lengths)
+    joined += np.arange(offsets[-1])
+    return joined
+
+
+def strings_from(data: Any, offsets: Ints) -> Strings:
+    """Strings over UTF-8 bytes that are already laid end to end. Nothing is validated."""
+    return pa.LargeStringArray.from_buffers(
+        len(offsets) - 1, pa.py_buffer(np.ascontiguousarray(offsets, np.int64)), pa.py_buffer(data)
+    )
+
+
+def strings(items: Sequence[str]) -> Strings:
+    """Raises UnicodeEncodeError on a lone surrogate, and TypeError on an item that is not text."""
+    joined = "".join(items)
+    data = joined.encode()
+    offsets = offsets_of(np.fromiter(map(len, items), np.int64, len(items)))
+    if len(data) != len(joined):
+        starts = np.flatnonzero(np.frombuffer(data, np.int8) >= -0x40)  # not continuation bytes
+        offsets = np.append(starts, len(data))[offsets]
+    return strings_from(data, offsets)
+
+
+def offsets_in(array: Any) -> Ints:
+    """The offsets of an Arrow array of strings or of lists."""
+    large = pa.types.is_large_string(array.type) or pa.types.is_large_list(array.type)
+    if not len(array):
+        return np.zeros(1, np.int64)
+    offsets = np.frombuffer(array.buffers()[1], np.uint8)
+    width = 8 if large else 4
+    start = array.offset * width
+    return offsets[start : start + (len(array) + 1) * width].view(f"i{width}")
+
+
+def bytes_in(array: Strings) -> npt.NDArray[np.uint8]:
+    """The UTF-8 bytes of all the strings, end to end."""
+    offsets = offsets_in(array)
+    data = array.buffers()[2]
+    return np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]]
+
+
+def to_numpy(array: Any) -> npt.NDArray[Any]:
+    """An Arrow array of integers or booleans. A null integer becomes -1."""
+    size, start = len(array), array.offset
+
+    def bits(buffer: Any) -> Mask:
+        packed = np.frombuffer(buffer or b"", np.uint8)
+        return np.unpackbits(packed, bitorder="little")[start : start + size].view(np.bool_)
+
+    validity, data = array.buffers()
+    if pa.types.is_boolean(array.type):
+        return bits(data)
+    values = np.frombuffer(data or b"", f"i{array.type.bit_width // 8}", size + start)[start:]
+    return np.where(bits(validity), values, -1) if array.null_count else values
+
+
+def take(array: Strings, indices: Ints) -> Strings:
+    wide = np.ascontiguousarray(indices, np.int64)
+    return array.take(pa.Array.from_buffers(pa.int64(), len(wide), [None, pa.py_buffer(wide)]))
+
+
+def encode(array: Strings) -> tuple[Strings, Ints]:
+    """The distinct strings in order of first appearance, and each string's index among them."""
+    encoded = array.dictionary_encode()
+    return encoded.dictionary, to_numpy(encoded.indices)
+
+
+def find(wanted: Strings, among: Strings) -> Ints:
+    """The index of each wanted string among distinct ones, or -1."""
+    import pyarrow.compute as pc
+
+    if len(wanted) * 4 >= len(among):
+        return to_numpy(pc.index_in(wanted, value_set=among))
+    # The value set is the side that gets hashed, so it should be the small one.
+    distinct, back = encode(wanted)
+    hits = to_numpy(pc.index_in(among, value_set=distinct))
+    found = np.full(len(distinct), -1, np.int64)
+    places = np.flatnonzero(hits >= 0)
+    found[hits[places]] = places
+    return found[back]
+
+
+def concat(parts: Sequence[Strings]) -> Strings:
+    return pa.concat_arrays(list(parts)) if parts else strings([])
+
+
+def sort_order(array: Strings) -> Ints:
+    """By UTF-8 bytes, which is also Python's order of strings."""
+    import pyarrow.compute as pc
+
+    return to_numpy(pc.sort_indices(array))

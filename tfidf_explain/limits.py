@@ -1,0 +1,10 @@
+"""Limits on input, set well above real use. Past one, the refusal is quick."""
+
+DOCUMENT_BYTES = 256 * 2**20
+JSON_DEPTH = 64
+COMPRESSION_RATIO = 200
+COMPRESSION_ALLOWANCE_BYTES = 64 * 2**20  # any file may expand to this, whatever its ratio
+FORMULA_CHARACTERS = 4_000_000  # room for a pasted vocabulary
+EXPRESSION_CHARACTERS = 2_000
+EXPRESSION_DEPTH = 40
+NGRAM_LENGTH = 32
