@@ -7,17 +7,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from tfidf_explain.arrays import Ints, Strings
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """How to read a corpus. Each field is a flag of the same name."""
-
-    input_format: str | None = None
-    column: str | None = None
-    id_column: str | None = None
-    encoding: str | None = None
-    keep_blank: bool = False
+from tfidf_explain.corpus.options import ReadOptions
 
 
 @dataclass(frozen=True)
@@ -45,6 +35,10 @@ class Batch:
     def __len__(self) -> int:
         return len(self.lines)
 
+    def load(self) -> Batch:
+        """A batch is its own block, where the data travels with it."""
+        return self
+
 
 class Block(Protocol):
     """A picklable part of a corpus. Loading it twice gives the same batch."""
@@ -61,7 +55,7 @@ class Corpus:
     size: int
     """Roughly the bytes of text, for choosing a block size and for showing progress."""
     path: str | None = None
-    options: ReadOptions = ReadOptions()
+    options: ReadOptions = field(default_factory=ReadOptions)
     line_word: str = "line"
     """What `Batch.lines` count: line, row or item."""
     notes: tuple[str, ...] = ()
