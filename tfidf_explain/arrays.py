@@ -19,11 +19,42 @@ Mask: TypeAlias = npt.NDArray[np.bool_]
 Strings: TypeAlias = Any  # a pyarrow.LargeStringArray without nulls
 
 
-def offsets_of(lengths: Ints) -> Ints:
+def offsets_of(lengths: npt.NDArray[Any]) -> Ints:
     """Where each run starts, and last where the final one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
+
+
+def rows_of(offsets: Ints) -> Ints:
+    """For each item, the run that it is in."""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+
+
+def cell_keys(rows: Ints, columns: Ints) -> Ints:
+    """One number for each cell, which sorts by row and then by column."""
+    return rows.astype(np.int64) << 32 | columns
+
+
+def order_within_rows(keys: Ints, offsets: Ints) -> Ints:
+    """The order that sorts cell keys which are already grouped by row."""
+    place_bits = int(np.diff(offsets).max(initial=0)).bit_length()
+    if len(offsets).bit_length() + place_bits > 31:
+        return np.argsort(keys)
+    # Sorting values is several times faster than sorting indexes, so each key carries its place.
+    starts = np.repeat(offsets[:-1], np.diff(offsets))
+    packed = keys << place_bits | (np.arange(len(keys)) - starts)
+    packed.sort()
+    order: Ints = (packed & ((1 << place_bits) - 1)) + starts
+    return order
+
+
+def reduce_runs(combine: np.ufunc, values: npt.NDArray[Any], offsets: Ints) -> Floats:
+    """One float64 for each run, and 0 for an empty one."""
+    filled = np.flatnonzero(np.diff(offsets))
+    result = np.zeros(len(offsets) - 1)
+    result[filled] = combine.reduceat(values, offsets[filled], dtype=np.float64)
+    return result
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
@@ -85,9 +116,14 @@ def to_numpy(array: Any) -> npt.NDArray[Any]:
     return np.where(bits(validity), values, -1) if array.null_count else values
 
 
+def to_arrow(values: Ints) -> Any:
+    kind = pa.int32() if values.itemsize == 4 else pa.int64()
+    buffer = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(kind, len(values), [None, buffer])
+
+
 def take(array: Strings, indices: Ints) -> Strings:
-    wide = np.ascontiguousarray(indices, np.int64)
-    return array.take(pa.Array.from_buffers(pa.int64(), len(wide), [None, pa.py_buffer(wide)]))
+    return array.take(to_arrow(indices))
 
 
 def encode(array: Strings) -> tuple[Strings, Ints]:
@@ -113,6 +149,12 @@ def find(wanted: Strings, among: Strings) -> Ints:
 
 def concat(parts: Sequence[Strings]) -> Strings:
     return pa.concat_arrays(list(parts)) if parts else strings([])
+
+
+def unite(parts: Sequence[Strings]) -> tuple[Strings, list[Ints]]:
+    """The distinct strings of all parts, and for each part its strings' indexes among them."""
+    distinct, indices = encode(concat(parts))
+    return distinct, np.split(indices, np.cumsum([len(part) for part in parts[:-1]], dtype=int))
 
 
 def sort_order(array: Strings) -> Ints:

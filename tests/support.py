@@ -1,0 +1,45 @@
+"""What many tests share: the recorded data, and ways to compare weights."""
+
+import json
+import math
+from pathlib import Path
+
+from tfidf_explain.corpus import open_corpus
+from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.matrix import whole_matrix
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+SAMPLES = ROOT / "sample_corpora"
+VIETNAMESE = SAMPLES / "vietnamese.txt"
+
+
+def load(path):
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def corpus(name):
+    return load(DATA / "corpora" / f"{name}.json")
+
+
+def recordings():
+    return {path.stem: load(path) for path in sorted((DATA / "recordings").glob("*.json"))}
+
+
+def weights_of(documents, formula, fit=None):
+    """A {term: weight} for each document. `fit` is a list of documents."""
+    parsed = parse_formula(formula)
+    if fit is not None:
+        parsed = parsed.origin and parsed.custom(fit=[fit])
+    return list(whole_matrix(Evaluator(open_corpus(documents)), parsed).documents())
+
+
+def assert_weights_equal(actual, expected, rtol=1e-9, atol=1e-12):
+    """A term left out and a weight of 0 are the same thing."""
+    assert len(actual) == len(expected)
+    for number, (ours, theirs) in enumerate(zip(actual, expected, strict=True), 1):
+        for term in {*ours, *theirs}:
+            a, b = float(ours.get(term, 0)), float(theirs.get(term, 0))
+            same = math.isclose(a, b, rel_tol=rtol, abs_tol=atol) or (a != a and b != b)
+            assert same, f"{term!r} in document {number}: {a!r}, expected {b!r}"

@@ -1,0 +1,1 @@
+"""Documents to sparse counts and corpus statistics. The only part that reads the whole corpus."""

@@ -1,0 +1,62 @@
+"""A batch split at white space, so that an analyzer need only see each distinct piece once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tfidf_explain import arrays
+from tfidf_explain.arrays import Strings
+from tfidf_explain.corpus.model import Batch
+from tfidf_explain.counting.cutters import Tokens
+
+
+class Text:
+    """A batch, and the one split that all analyzers share."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+
+    @cached_property
+    def pieces(self) -> Tokens:
+        lists = pc.ascii_split_whitespace(self.batch.strings)
+        return Tokens.of(lists.values, arrays.offsets_in(lists))
+
+    def holds_any(self, characters: str) -> bool:
+        data = arrays.bytes_in(self.batch.strings)
+        return any((data == ord(character)).any() for character in characters)
+
+    def expand(self, of_pieces: Tokens) -> Tokens:
+        """From the tokens of each distinct piece to the tokens of each document."""
+        as_lists = pa.ListArray.from_arrays(
+            arrays.to_arrow(of_pieces.offsets.astype(np.int32, copy=False)),
+            arrays.to_arrow(of_pieces.ids),
+        )
+        taken = pc.take(as_lists, arrays.to_arrow(self.pieces.ids), boundscheck=False)
+        offsets = arrays.offsets_in(taken)[self.pieces.offsets]
+        return Tokens(of_pieces.terms, arrays.to_numpy(taken.values), offsets)
+
+
+def change_lines(lines: Strings, change: Callable[[str], str]) -> Strings:
+    """Applies `change` to strings that hold no line feed, in one call. The same array comes back
+    if nothing changes, which lets analyzers that differ in vain share the rest of their work."""
+    if not len(lines):
+        return lines
+    as_one = pa.ListArray.from_arrays(arrays.to_arrow(np.array([0, len(lines)], np.int32)), lines)
+    before = pc.binary_join(as_one, arrays.strings(["\n"])[0])[0].as_py()
+    after = change(before)
+    if after == before:
+        return lines
+    data = after.encode()
+    whole = arrays.strings_from(data, np.array([0, len(data)]))
+    return pc.split_pattern(whole, pattern="\n").values
+
+
+def change_each(texts: Strings, change: Callable[[str], str]) -> Strings:
+    before = texts.to_pylist()
+    after = list(map(change, before))
+    return texts if after == before else arrays.strings(after)

@@ -1,0 +1,75 @@
+"""What a corpus says about each term. Statistics of parts merge into those of the whole."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.arrays import Ints, Strings
+from tfidf_explain.counting import hashing
+from tfidf_explain.counting.counts import Counts
+
+
+@dataclass(frozen=True, eq=False)
+class Statistics:
+    terms: Strings
+    """In order of first appearance."""
+    df: Ints
+    cf: Ints
+    n_counted: int
+    n_empty: int
+    """Documents without tokens."""
+    n_elsewhere: int = 0
+    """Documents that count in N but that a table of counts does not show."""
+
+    @classmethod
+    def of(cls, counts: Counts, n_features: int | None = None) -> Statistics:
+        terms, chunks = counts.terms, counts.chunks()
+        if n_features:
+            terms, to = hashing.columns_of(counts.terms, n_features)
+            chunks = (
+                Counts.tally(terms, c.rows, to[c.columns], c.n_rows, c.counts) for c in chunks
+            )
+        df, cf = np.zeros(len(terms), np.int64), np.zeros(len(terms), np.int64)
+        for chunk in chunks:
+            columns = chunk.columns.astype(np.intp)
+            np.add.at(df, columns, 1)
+            np.add.at(cf, columns, chunk.counts.astype(np.int64))
+        n_empty = int(np.count_nonzero(np.diff(counts.offsets) == 0))
+        return cls(terms, df, cf, counts.n_rows, n_empty)
+
+    @classmethod
+    def merge(cls, parts: Sequence[Statistics]) -> Statistics:
+        if len(parts) == 1:
+            return parts[0]
+        terms, renumberings = arrays.unite([part.terms for part in parts])
+        df, cf = np.zeros(len(terms), np.int64), np.zeros(len(terms), np.int64)
+        for part, columns in zip(parts, renumberings, strict=True):
+            np.add.at(df, columns, part.df)
+            np.add.at(cf, columns, part.cf)
+        return cls(
+            terms,
+            df,
+            cf,
+            sum(part.n_counted for part in parts),
+            sum(part.n_empty for part in parts),
+            sum(part.n_elsewhere for part in parts),
+        )
+
+    def including(self, terms: Sequence[str]) -> Statistics:
+        """With these terms too, at a df of 0 where they are new."""
+        zeros = np.zeros(len(terms), np.int64)
+        return Statistics.merge([self, Statistics(arrays.strings(terms), zeros, zeros, 0, 0)])
+
+    def as_given(self, df: Mapping[str, int] | None, n_docs: int | None) -> Statistics:
+        """With the df and N that came with a table of counts in place of the table's own."""
+        given = self
+        if df:
+            given = self.including(list(df))
+            values = [df.get(term, 0) for term in given.terms.to_pylist()]
+            given = dataclasses.replace(given, df=np.array(values, np.int64))
+        return dataclasses.replace(given, n_elsewhere=(n_docs or self.n_counted) - self.n_counted)

@@ -1,0 +1,161 @@
+"""Runs analyzers on one batch. This is the one definition of what an analyzer does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.arrays import Mask, Strings
+from tfidf_explain.corpus.model import Batch
+from tfidf_explain.counting import cutters, patterns
+from tfidf_explain.counting.analyzer import Analyzer
+from tfidf_explain.counting.counts import Counts
+from tfidf_explain.counting.cutters import Cutter, Tokens
+from tfidf_explain.counting.documents import contents_of
+from tfidf_explain.counting.ngrams import ngrams
+from tfidf_explain.counting.pieces import Text, change_each, change_lines
+from tfidf_explain.counting.transforms import transforms_of
+from tfidf_explain.errors import FormulaError, TfidfExplainError
+from tfidf_explain.formula.values import Callback
+
+T = TypeVar("T")
+
+
+class Tokenizer:
+    """Remembers each stage, so that analyzers which begin alike share the beginning."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+        self._batch = text.batch
+        self._done: dict[Hashable, tuple[object, Any]] = {}
+
+    @classmethod
+    def of_texts(cls, texts: list[str]) -> Tokenizer:
+        return cls(Text(Batch(arrays.strings(texts), np.arange(1, len(texts) + 1))))
+
+    def counts(self, analyzer: Analyzer) -> Counts:
+        tokens = self.tokens(analyzer)
+        ngram_range = (1, 1) if analyzer.analyzer == "char_wb" else analyzer.ngram_range
+        joiner = "" if analyzer.analyzer == "char" else " "
+        return self._once(tokens, ngram_range, lambda: self._tally(tokens, ngram_range, joiner))
+
+    def tokens(self, analyzer: Analyzer) -> Tokens:
+        """Each document's tokens in order, before n-grams are made of them."""
+        if analyzer.has_callbacks:
+            return self._once(None, analyzer, lambda: self._by_callbacks(analyzer))
+        if self._batch.token_offsets is not None:
+            return self._once(None, analyzer, lambda: self._as_given(analyzer))
+        cutter = _cutter_of(analyzer)
+        piecewise = self._is_piecewise(analyzer, cutter)
+        cut = self._cut(analyzer, cutter, piecewise)
+        filters = (analyzer.min_length, analyzer.max_length, analyzer.length_unit)
+        kept = self._once(
+            cut, (*filters, analyzer.stop_words), lambda: cut.keeping(_passes(cut.terms, analyzer))
+        )
+        return self._once(kept, "expand", lambda: self._text.expand(kept)) if piecewise else kept
+
+    def _once(self, source: object, stage: Hashable, compute: Callable[[], T]) -> T:
+        key = (id(source), stage)
+        if key not in self._done:
+            self._done[key] = (source, compute())  # holding the source keeps its id unique
+        result: T = self._done[key][1]
+        return result
+
+    def _is_piecewise(self, analyzer: Analyzer, cutter: Cutter) -> bool:
+        if analyzer.delete_pattern and patterns.white_space_seen(analyzer.delete_pattern):
+            return False
+        seen = cutter.white_space_seen
+        return " " not in seen and not self._once(None, seen, lambda: self._text.holds_any(seen))
+
+    def _cut(self, analyzer: Analyzer, cutter: Cutter, piecewise: bool) -> Tokens:
+        texts = self._text.pieces.terms if piecewise else self._batch.strings
+        apply = change_lines if piecewise else change_each
+        for transform in transforms_of(analyzer):
+            texts = self._once(texts, transform, lambda: apply(texts, transform))  # noqa: B023
+        padded = analyzer.analyzer == "char_wb" and analyzer.ngram_range
+        stage = (analyzer.analyzer, analyzer.token_pattern, padded)
+        return self._once(texts, stage, lambda: cutter.cut(texts))
+
+    def _as_given(self, analyzer: Analyzer) -> Tokens:
+        if analyzer.analyzer != "word":
+            raise FormulaError(
+                f"analyzer={analyzer.analyzer!r} needs text, and these documents are tokens."
+            )
+        tokens = self._once(None, "given", self._given_tokens)
+        if analyzer.stop_words and analyzer.stop_given_tokens:
+            return tokens.keeping(~_is_stop_word(tokens.terms, analyzer))
+        return tokens
+
+    def _given_tokens(self) -> Tokens:
+        assert self._batch.token_offsets is not None
+        return Tokens.of(self._batch.strings, self._batch.token_offsets)
+
+    def _by_callbacks(self, analyzer: Analyzer) -> Tokens:
+        """The user's functions get whole documents, one at a time, as scikit-learn gives them."""
+        if self._batch.repeats is not None:
+            raise FormulaError(
+                "a vectorizer's own functions need documents, not a table of counts."
+            )
+        own = next(
+            (x for x in (analyzer.analyzer, analyzer.token_pattern) if isinstance(x, Callback)),
+            None,
+        )
+        documents: list[Any] = contents_of(self._batch, list)
+        try:
+            for transform in transforms_of(analyzer):
+                if isinstance(transform.value, Callback) or self._batch.token_offsets is None:
+                    documents = list(map(transform, documents))
+            if own:
+                tokens = cutters.cut_each(own.function, documents)
+            else:
+                tokens = _cutter_of(analyzer).cut(arrays.strings(documents))
+        except TfidfExplainError:
+            raise
+        except Exception as error:
+            raise FormulaError(
+                f"the vectorizer's own function failed on this corpus: {error!r}.",
+                "a preprocessor must return text, and a tokenizer or analyzer a list of strings",
+            ) from error
+        return tokens.keeping(_passes(tokens.terms, analyzer))
+
+    def _tally(self, tokens: Tokens, ngram_range: tuple[int, int], joiner: str) -> Counts:
+        repeats = self._batch.repeats
+        if repeats is not None:
+            if ngram_range != (1, 1):
+                raise FormulaError(
+                    "n-grams need the order of words, which a table of counts lacks."
+                )
+            given = self._once(None, "given", self._given_tokens)
+            repeats = repeats[(arrays.find(given.terms, tokens.terms) >= 0)[given.ids]]
+        terms, rows, ids = ngrams(tokens, ngram_range, joiner)
+        return Counts.tally(terms, rows, ids, len(self._batch), repeats)
+
+
+def _cutter_of(analyzer: Analyzer) -> Cutter:
+    if analyzer.analyzer == "char":
+        return cutters.CHARACTERS
+    if analyzer.analyzer == "char_wb":
+        return cutters.padded_ngram_cutter(analyzer.ngram_range)
+    assert not isinstance(analyzer.token_pattern, Callback)
+    return cutters.word_cutter(analyzer.token_pattern)
+
+
+def _is_stop_word(terms: Strings, analyzer: Analyzer) -> Mask:
+    stop_words = analyzer.stop_words.terms if analyzer.stop_words else ()
+    return arrays.find(terms, arrays.strings(stop_words)) >= 0
+
+
+def _passes(terms: Strings, analyzer: Analyzer) -> Mask:
+    passes = np.ones(len(terms), np.bool_)
+    if analyzer.min_length or analyzer.max_length:
+        in_bytes = analyzer.length_unit == "bytes"
+        lengths = np.diff(arrays.offsets_in(terms)) if in_bytes else cutters.lengths_of(terms)
+        passes &= lengths >= analyzer.min_length
+        if analyzer.max_length:
+            passes &= lengths <= analyzer.max_length
+    if analyzer.stop_words:
+        passes &= ~_is_stop_word(terms, analyzer)
+    return passes

@@ -1,0 +1,66 @@
+"""Who does the work, and who hears how far it has got."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from tfidf_explain.errors import InputError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Progress = Callable[[str, float], None]
+"""Told what is being done, and the share of it that is finished."""
+
+
+def _silent(task: str, done: float) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Workers:
+    jobs: int | None = None
+    """Threads on this machine. By default, one for each core, up to 8."""
+    client: Any = None
+    """A Dask client, whose cluster then counts the corpus."""
+    block_size: int | None = None
+    progress: Progress = _silent
+
+    def __post_init__(self) -> None:
+        for name, value in (("jobs", self.jobs), ("block_size", self.block_size)):
+            if value is not None and (not isinstance(value, int) or value < 1):
+                raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
+
+    @property
+    def threads(self) -> int:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.jobs or min(cores or 1, 8)
+
+    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """In threads, since Arrow and NumPy let go of the interpreter's lock."""
+        items = iter(items)
+        head = list(islice(items, 2))
+        if self.threads == 1 or len(head) < 2:
+            yield from map(function, chain(head, items))
+            return
+        pool = ThreadPoolExecutor(self.threads)
+        try:
+            submitted = (pool.submit(function, item) for item in chain(head, items))
+            yield from in_order(submitted, ahead=self.threads + 1)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def in_order(futures: Iterator[Future[R]], ahead: int) -> Iterator[R]:
+    """Results in order, with only so many under way, which is what bounds memory."""
+    waiting = deque(islice(futures, ahead))
+    while waiting:
+        result = waiting.popleft().result()
+        waiting.extend(islice(futures, 1))
+        yield result

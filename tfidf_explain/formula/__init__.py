@@ -1,0 +1,1 @@
+"""What a formula is, how it is spelled, and the presets. Imports nothing heavy."""

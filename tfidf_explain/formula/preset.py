@@ -1,0 +1,133 @@
+"""What a preset is: data, and a small function from its library's arguments to our parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
+
+from tfidf_explain.errors import FormulaError, suggest
+from tfidf_explain.formula import readers
+from tfidf_explain.formula.model import PARAMETERS, Formula, Origin, read_parameters
+from tfidf_explain.formula.spelling import spell, spell_call
+
+Arguments = SimpleNamespace
+Switch = tuple[Mapping[str, Any], ...]
+"""Alternative settings of one or a few arguments, none of them the default."""
+
+EMPTY_VOCABULARY = "empty vocabulary"
+EMPTY_DOCUMENT = "empty document"
+CROSSED_DF_LIMITS = "crossed df limits"
+
+
+@dataclass(frozen=True)
+class Argument:
+    default: Any
+    reader: readers.Reader
+    copies: str | None = None
+    """The parameter whose value this argument takes as it is, if any."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a preset makes of its arguments."""
+
+    parameters: Mapping[str, Any]
+    refusals: Mapping[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+def choice(*values: object) -> Argument:
+    """An argument with a few possible values, the first of them the default."""
+    return Argument(values[0], readers.one_of(*values))
+
+
+def flag(default: bool) -> Argument:
+    return Argument(default, readers.boolean)
+
+
+def copy_of(parameter: str, default: object) -> Argument:
+    return Argument(default, PARAMETERS[parameter].reader, copies=parameter)
+
+
+def switch(name: str, *values: object) -> Switch:
+    return tuple({name: value} for value in values)
+
+
+def not_modelled(what: str, why: str) -> FormulaError:
+    return FormulaError(f"{what} is not modelled: {why}.")
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    library: str
+    """The library or book, as it is called in a sentence."""
+    summary: str
+    checked: str
+    """The version whose output it reproduces, or that the source was only read."""
+    settings: Callable[[Arguments], Settings]
+    arguments: Mapping[str, Argument] = field(default_factory=dict)
+    switches: tuple[Switch, ...] = ()
+    """The usual settings. `identify` tries them, and fixes are made of them."""
+    unmodelled: Mapping[str, str] = field(default_factory=dict)
+    """Real arguments that we refuse, each with the reason."""
+    traps: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    positional: str | None = None
+    is_book: bool = False
+
+    @cached_property
+    def default(self) -> Formula:
+        return self.formula({})
+
+    def formula(self, given: Mapping[str, Any]) -> Formula:
+        """The library's own arguments, and then our parameters."""
+        own = {name: value for name, value in given.items() if name in self.arguments}
+        ours = {name: value for name, value in given.items() if name not in own}
+        self._check_names(ours)
+        settings = self._settings(own)
+        formula = Formula(**read_parameters(settings.parameters))
+        if ours:
+            self._check_conflicts(own, ours, formula)
+            formula = formula.custom(**ours)
+        shown = {name: getattr(formula, name) if name in ours else given[name] for name in given}
+        first = [spell(shown.pop(self.positional))] if self.positional in shown else []
+        origin = Origin(
+            preset=self.name,
+            text=spell_call(self.name, shown, first),
+            values=formula.values(),
+            arguments=dict(given),
+            refusals={EMPTY_VOCABULARY: "", **settings.refusals},
+            notes=settings.notes,
+        )
+        return formula.replace(origin=origin)
+
+    def _settings(self, own: Mapping[str, Any]) -> Settings:
+        values = {
+            name: readers.read(name, own.get(name, argument.default), argument.reader)
+            for name, argument in self.arguments.items()
+        }
+        return self.settings(Arguments(**values, given=frozenset(own)))
+
+    def _check_names(self, ours: Mapping[str, Any]) -> None:
+        for name in ours:
+            if name in self.unmodelled:
+                raise not_modelled(f"{self.name}'s {name}", self.unmodelled[name])
+            if name not in PARAMETERS:
+                hint = suggest(name, [*self.arguments, *PARAMETERS])
+                if hint.startswith("choose"):
+                    hint = f"tfidf-explain formulas {self.name} lists its arguments"
+                raise FormulaError(f"{self.name} has no argument called {name}.", hint)
+
+    def _check_conflicts(
+        self, own: Mapping[str, Any], ours: Mapping[str, Any], formula: Formula
+    ) -> None:
+        for parameter in ours:
+            if own and getattr(formula, parameter) != getattr(self.default, parameter):
+                raise FormulaError(
+                    f"{parameter} is at odds with {', '.join(own)}, which already sets it.",
+                    f"to override it, write custom({spell_call(self.name, own)}, {parameter}=...)",
+                )

@@ -1,0 +1,3 @@
+from tfidf_explain.formula.preset import Preset
+
+PRESETS: list[Preset] = []

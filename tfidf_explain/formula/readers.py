@@ -1,0 +1,224 @@
+"""Checks a value as the user wrote it, and turns it into what a formula holds.
+
+Each reader raises `Unfit` with what it expected, and its caller names the argument.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+import warnings
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+from tfidf_explain import limits
+from tfidf_explain.errors import FormulaError
+from tfidf_explain.formula.expression import Expression, parse_expression, shorten
+from tfidf_explain.formula.values import (
+    Callback,
+    Cut,
+    DfLimit,
+    Documents,
+    FitSource,
+    Source,
+    StoredIdf,
+    TermList,
+    stop_list,
+    stop_list_names,
+)
+
+Reader = Callable[[Any], Any]
+
+
+class Unfit(Exception):
+    """Holds what was expected, in words that follow 'must be'."""
+
+
+def read(name: str, value: object, reader: Reader) -> Any:
+    try:
+        return reader(value)
+    except Unfit as expected:
+        raise FormulaError(f"{name} must be {expected}, not {shorten(value)}.") from None
+    except FormulaError as error:
+        raise FormulaError(f"{name}: {error.message}", error.hint) from None
+
+
+def one_of(*choices: object) -> Reader:
+    def reader(value: object) -> object:
+        if any(type(value) is type(choice) and value == choice for choice in choices):
+            return value
+        *others, last = map(repr, choices)
+        raise Unfit(f"{', '.join(others)} or {last}" if others else last)
+
+    return reader
+
+
+boolean = one_of(True, False)
+
+
+def optional(reader: Reader) -> Reader:
+    return lambda value: None if value is None else reader(value)
+
+
+def or_callback(reader: Reader) -> Reader:
+    def read_either(value: Any) -> Any:
+        if isinstance(value, Callback):
+            return value
+        return Callback(value) if callable(value) else reader(value)
+
+    return read_either
+
+
+def _is_number(value: Any, kind: type = Real) -> bool:
+    return isinstance(value, kind) and not isinstance(value, bool) and abs(value) < 2**63  # type: ignore[arg-type]
+
+
+def number(low: float = -math.inf, high: float = math.inf) -> Reader:
+    def reader(value: Any) -> float:
+        if _is_number(value) and low <= value <= high:
+            return float(value)
+        if high < math.inf:
+            raise Unfit(f"a number from {low:g} to {high:g}")
+        raise Unfit(f"a number of at least {low:g}" if low > -math.inf else "a number")
+
+    return reader
+
+
+def whole(low: int) -> Reader:
+    def reader(value: Any) -> int:
+        if _is_number(value, Integral) and value >= low:
+            return int(value)
+        raise Unfit(f"a whole number of at least {low}")
+
+    return reader
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str) or re.search("[\ud800-\udfff]", value):
+        raise Unfit("text")
+    return str(value)
+
+
+def log_base(value: Any) -> float:
+    if isinstance(value, str) and value == "e":
+        return math.e
+    if _is_number(value) and value > 0 and value != 1:
+        return float(value)
+    raise Unfit("'e' or a positive number other than 1")
+
+
+def df_limit(value: Any) -> DfLimit:
+    if isinstance(value, DfLimit):
+        return value
+    if _is_number(value, Integral):
+        if value >= 1:
+            return DfLimit(int(value), is_share=False)
+    elif _is_number(value) and 0 <= value <= 1:
+        return DfLimit(float(value), is_share=True)
+    raise Unfit("a whole number of documents (1 or more) or a share from 0.0 to 1.0")
+
+
+def ngram_range(value: Any) -> tuple[int, int]:
+    if isinstance(value, tuple | list) and len(value) == 2:
+        low, high = value
+        if _is_number(low, Integral) and _is_number(high, Integral) and 1 <= low <= high:
+            if high > limits.NGRAM_LENGTH:
+                raise FormulaError(f"n-grams may be at most {limits.NGRAM_LENGTH} long.")
+            return int(low), int(high)
+    raise Unfit("(shortest, longest), such as (1, 2)")
+
+
+def pattern(value: object) -> str:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            groups = re.compile(text(value)).groups
+    except (re.error, RecursionError, OverflowError, ValueError) as error:
+        raise FormulaError(
+            f"{shorten(value)} is not a valid pattern: {error}.", "it is read by Python's re module"
+        ) from None
+    if "\b" in text(value):
+        raise FormulaError(
+            f"{shorten(value)} holds a backspace, which is what '\\b' means in a plain string.",
+            r"put r before the opening quote, as in r'\b\w+\b'; a real backspace is r'\x08'",
+        )
+    if groups > 1:
+        raise FormulaError(
+            f"{shorten(value)} has {groups} capturing groups, and only one can be the token.",
+            "write the others as (?:...)",
+        )
+    return text(value)
+
+
+def token_pattern(value: object) -> str | Cut:
+    return value if isinstance(value, Cut) else pattern(value)
+
+
+def _terms(value: Any, expected: str) -> tuple[str, ...]:
+    if isinstance(value, str) or not isinstance(value, Collection):
+        raise Unfit(expected)
+    try:
+        return tuple(map(text, value))
+    except Unfit:
+        raise Unfit(expected) from None
+
+
+def stop_words(value: Any) -> TermList | None:
+    if isinstance(value, TermList):
+        return value
+    if isinstance(value, str) and value in stop_list_names():
+        return stop_list(value)
+    terms = _terms(value, f"a list of words or one of {', '.join(map(repr, stop_list_names()))}")
+    return TermList(tuple(sorted(set(terms)))) if terms else None
+
+
+def vocabulary(value: Any) -> TermList:
+    if isinstance(value, TermList):
+        return value
+    terms = _terms(value, "a list of terms, or a dict of term to column")
+    if isinstance(value, Mapping):
+        columns = list(value.values())
+        if not all(_is_number(c, Integral) for c in columns) or set(columns) != {
+            *range(len(terms))
+        }:
+            raise FormulaError("the columns must be 0, 1, 2... with none repeated or missing.")
+        terms = tuple(sorted(terms, key=value.__getitem__))
+    elif isinstance(value, set | frozenset):
+        terms = tuple(sorted(terms))
+    if not terms:
+        raise FormulaError("the vocabulary is empty.")
+    if len(set(terms)) < len(terms):
+        [(twice, _)] = Counter(terms).most_common(1)
+        raise FormulaError(f"{shorten(twice)} is listed twice.")
+    return TermList(terms)
+
+
+def fit(value: Any) -> tuple[FitSource, ...]:
+    sources = value if isinstance(value, list | tuple) else [value]
+    if not sources:
+        raise Unfit("a file, or a list of files and CORPUS")
+    return tuple(map(_fit_source, sources))
+
+
+def _fit_source(value: Any) -> FitSource:
+    if isinstance(value, Source | Documents):
+        return value
+    if isinstance(value, str | os.PathLike):
+        return str(os.fspath(value))
+    if isinstance(value, Collection):
+        return Documents(value)
+    raise Unfit("a file, or a list of files and CORPUS")
+
+
+def expression(variables: Collection[str]) -> Reader:
+    def reader(value: Any) -> Expression | StoredIdf:
+        if isinstance(value, Expression | StoredIdf):
+            return value
+        if not isinstance(value, str) and not _is_number(value):
+            raise Unfit("arithmetic in quotes, over " + ", ".join(variables))
+        return parse_expression(str(value), variables)
+
+    return reader

@@ -1,0 +1,106 @@
+"""The kinds of value that a parameter can hold, beyond Python's own."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from tfidf_explain.formula.expression import Expression
+
+STOP_LISTS = Path(__file__).with_name("stop_lists")
+
+
+class Cut(enum.Enum):
+    """Ways of cutting text that no Python pattern can say. Formula text uses the bare names."""
+
+    WORDS = "split at white space, with punctuation around each word removed"
+    EACH_SPACE = "split at each single white-space character, so that a token can be empty"
+    ICU_WORDS = "ICU word boundaries, with punctuation and symbols dropped"
+    ICU_TOKENS = "ICU word boundaries, keeping hyphenated words, addresses, tags and punctuation"
+    ICU_TOKENS_NO_PUNCTUATION = "as ICU_TOKENS, with punctuation dropped"
+    UNICODE_WORDS = "Unicode word boundaries, with a token for each Han or hiragana character"
+    ALPHANUMERIC = "runs of letters and digits, as Unicode 6.1 defines them"
+
+
+class Source(enum.Enum):
+    CORPUS = "the corpus in hand"
+
+
+@dataclass(frozen=True)
+class DfLimit:
+    """A count of documents or a share of them. Python's `1 == 1.0` would confuse the two."""
+
+    amount: float
+    is_share: bool
+
+    def documents(self, n_docs: int) -> float:
+        return self.amount * n_docs if self.is_share else self.amount
+
+
+@dataclass(frozen=True)
+class TermList:
+    """A stop list or a vocabulary. One with a `name` is printed by it."""
+
+    terms: tuple[str, ...]
+    name: str | None = field(default=None, compare=False)
+    stored: bool = field(default=False, compare=False)
+    """Taken from a fitted model, rather than typed."""
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.terms)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TermList, (self.terms, self.name, self.stored)  # a hash holds in one process only
+
+
+@dataclass(frozen=True)
+class Callback:
+    """A function of the user's own, from a live vectorizer."""
+
+    function: Callable[[Any], Any]
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.function, "__name__", type(self.function).__name__)).strip("<>")
+
+
+@dataclass(frozen=True, eq=False)
+class StoredIdf:
+    """The idf that a fitted model holds, less its offset."""
+
+    terms: TermList
+    values: Any
+    otherwise: Expression
+    """For terms that the model lacks, which a step of a walk can bring in."""
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """Documents held in memory, as a source for `fit`."""
+
+    items: Any
+
+
+FitSource = Source | str | Documents
+
+
+def stop_list_names() -> list[str]:
+    return sorted(path.stem for path in STOP_LISTS.glob("*.txt"))
+
+
+@cache
+def stop_list(name: str) -> TermList:
+    """A list that ships with the package. Its source and licence head the file, after `# `."""
+    lines = (STOP_LISTS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return TermList(tuple(sorted({line for line in lines if not line.startswith("# ")})), name)

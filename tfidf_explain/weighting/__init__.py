@@ -1,0 +1,1 @@
+"""Counts and a formula to every stage's values. The only arithmetic, for one cell or a million."""

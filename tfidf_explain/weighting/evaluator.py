@@ -1,0 +1,141 @@
+"""The one evaluator: any formula, on any rows of one corpus."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from tfidf_explain.corpus import Corpus, open_corpus
+from tfidf_explain.counting.analyzer import Analyzer
+from tfidf_explain.counting.counts import Counts
+from tfidf_explain.counting.statistics import Statistics
+from tfidf_explain.counting.survey import Survey
+from tfidf_explain.counting.workers import Workers
+from tfidf_explain.errors import FormulaError, InputError
+from tfidf_explain.formula.model import VOCABULARY, Formula
+from tfidf_explain.formula.preset import CROSSED_DF_LIMITS, EMPTY_DOCUMENT, EMPTY_VOCABULARY
+from tfidf_explain.formula.values import Documents, FitSource, Source
+from tfidf_explain.weighting.rows import Rows
+from tfidf_explain.weighting.stages import Weighting
+from tfidf_explain.weighting.vocabulary import Vocabulary
+
+R = TypeVar("R")
+
+
+class Evaluator:
+    def __init__(self, corpus: Corpus, workers: Workers | None = None) -> None:
+        self.workers = workers or Workers()
+        self.survey = Survey(corpus, self.workers)
+        self._surveys: dict[FitSource, Survey] = {Source.CORPUS: self.survey}
+        self._vocabularies: dict[Hashable, Vocabulary] = {}
+        self._avg_l2: dict[Formula, float] = {}
+
+    def prepare(self, formulas: Iterable[Formula]) -> None:
+        """Counts what all these formulas need, in one pass over each corpus."""
+        wanted: dict[FitSource, list[Analyzer]] = {}
+        for formula in formulas:
+            for source in formula.fit:
+                wanted.setdefault(source, []).append(Analyzer.of(formula))
+        for source, analyzers in wanted.items():
+            self.survey_of(source).scan(analyzers)
+
+    def survey_of(self, source: FitSource) -> Survey:
+        if source not in self._surveys:
+            self._surveys[source] = Survey(self._open(source), self.workers)
+        return self._surveys[source]
+
+    def vocabulary(self, formula: Formula) -> Vocabulary:
+        analyzer = Analyzer.of(formula)
+        ranking_type = formula.max_features and formula.dtype
+        key = (analyzer, ranking_type, *formula.values(VOCABULARY).values())
+        if key not in self._vocabularies:
+            parts = [self.survey_of(source).statistics(analyzer) for source in formula.fit]
+            self._vocabularies[key] = Vocabulary(formula, Statistics.merge(parts))
+        return self._vocabularies[key]
+
+    def rows(self, formula: Formula, counts: Counts) -> Rows:
+        return Rows(counts, self.vocabulary(formula), pools=formula.unseen == "pool")
+
+    def weigh(self, formula: Formula, counts: Counts) -> Weighting:
+        avg_l2 = self._average_l2(formula) if formula.uses("avg_l2") else 0.0
+        return Weighting(formula, self.rows(formula, counts), avg_l2)
+
+    def over_corpus(
+        self, formulas: Sequence[Formula], job: Callable[..., R], task: str = "Weighing"
+    ) -> Iterator[R]:
+        """Calls `job(first_row, *weightings)` on each run of rows, and yields in order."""
+        analyzers = [Analyzer.of(formula) for formula in formulas]
+        self.survey.scan_matrices(analyzers)
+        matrices = [self.survey.counts(analyzer) for analyzer in analyzers]
+        for formula, counts in zip(formulas, matrices, strict=True):
+            self.weigh(formula, counts.between(0, 0))  # fits once, before the threads start
+
+        def run(span: tuple[int, int]) -> R:
+            pairs = zip(formulas, matrices, strict=True)
+            return job(span[0], *(self.weigh(f, counts.between(*span)) for f, counts in pairs))
+
+        spans = max(matrices, key=lambda counts: len(counts.columns)).spans()
+        for done, result in enumerate(self.workers.map(run, spans), 1):
+            self.workers.progress(task, done / len(spans))
+            yield result
+
+    def accept(self, formula: Formula) -> None:
+        """Refuses what the formula's library would. `custom(...)` is ours, and always has a value."""
+        if formula.origin is None or formula.changes:
+            return
+        refusals, vocabulary = formula.origin.refusals, self.vocabulary(formula)
+        if CROSSED_DF_LIMITS in refusals and not formula.vocabulary:
+            low, high = (x.documents(vocabulary.n_docs) for x in (formula.min_df, formula.max_df))
+            if high < low:
+                raise FormulaError(
+                    f"{formula}: {refusals[CROSSED_DF_LIMITS]} ({high:g} against {low:g}).",
+                    "a whole number is a count of documents, and a decimal is a share of them",
+                )
+        if EMPTY_VOCABULARY in refusals and not vocabulary.size:
+            raise _empty_vocabulary(formula, vocabulary)
+        if EMPTY_DOCUMENT in refusals:
+            for counts in self.survey.chunks(Analyzer.of(formula)):
+                if not self.rows(formula, counts).of_rows("length").all():
+                    raise FormulaError(
+                        f"{formula}: {refusals[EMPTY_DOCUMENT]}, and the corpus has one.",
+                        "remove the documents that have no terms",
+                    )
+
+    def _open(self, source: FitSource) -> Corpus:
+        options = self.survey.corpus.options
+        if isinstance(source, Documents):
+            return open_corpus(source.items)
+        assert isinstance(source, str)
+        if source == "-":
+            raise InputError("fit cannot read standard input.", "give it a file")
+        own_suffixes = Path(self.survey.corpus.path or source).suffixes[-1:]
+        if Path(source).suffixes[-1:] != own_suffixes:
+            options = dataclasses.replace(options, input_format=None, column=None)
+        try:
+            return open_corpus(Path(source), dataclasses.replace(options, id_column=None))
+        except InputError as error:
+            raise InputError(f"fit: {error.message}", error.hint) from None
+
+    def _average_l2(self, formula: Formula) -> float:
+        if formula not in self._avg_l2:
+            total = sum(
+                Weighting(formula, self.rows(formula, counts)).variable("l2").sum()
+                for source in formula.fit
+                for counts in self.survey_of(source).chunks(Analyzer.of(formula))
+            )
+            self._avg_l2[formula] = float(total) / self.vocabulary(formula).statistics.n_counted
+        return self._avg_l2[formula]
+
+
+def _empty_vocabulary(formula: Formula, vocabulary: Vocabulary) -> FormulaError:
+    if found := len(vocabulary.statistics.terms):
+        return FormulaError(
+            f"{formula} leaves an empty vocabulary: after pruning, none of {found:,} terms remain.",
+            "try a lower min_df or a higher max_df",
+        )
+    return FormulaError(
+        f"{formula} leaves an empty vocabulary: no document has a token that it keeps.",
+        "the documents may hold only stop words, punctuation or words too short for it",
+    )

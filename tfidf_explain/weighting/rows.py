@@ -1,0 +1,107 @@
+"""Counts seen through a vocabulary: the variables that expressions read."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.arrays import Floats, Ints, Mask
+from tfidf_explain.counting.counts import Counts
+from tfidf_explain.counting.cutters import lengths_of
+from tfidf_explain.weighting.vocabulary import POOL, Vocabulary
+
+_EXACT_LENGTHS = 24
+_LENGTH_BITS = 4
+
+
+def in_one_byte(length: Floats) -> Floats:
+    """Lucene's stored length: past 24, only the four highest bits of the excess survive."""
+    excess = np.maximum(length - _EXACT_LENGTHS, 0)
+    step = 2.0 ** np.maximum(np.frexp(excess)[1] - _LENGTH_BITS, 0)
+    stored: Floats = length - excess % step
+    return stored
+
+
+class Rows:
+    """Dropped terms and zero counts keep their cells, so that every stage lines up with `counts`
+    and a cell without a weight can be explained like any other."""
+
+    def __init__(self, counts: Counts, vocabulary: Vocabulary, pools: bool) -> None:
+        self.counts = counts
+        self.vocabulary = vocabulary
+        self.facts = vocabulary.facts(counts.terms)
+        self.kept: Mask = self.facts.kept[counts.columns]
+        """Cells whose term is in the vocabulary."""
+        self.count: Ints = counts.counts
+        """What tf is taken of: under hashing, the count of the whole column."""
+        self.listed: Mask = self.kept & (counts.counts > 0)
+        """Cells that the matrix lists."""
+        self.member: Mask = self.listed
+        """Cells that make up the document's vector: under hashing, one for each column."""
+        self.pooled: Ints = np.zeros(0, np.int64)
+        self._of_rows: dict[str, Floats] = {}
+        if self.facts.column is not None:
+            self._merge_collisions(self.facts.column)
+        elif pools:
+            self._fill_pool()
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return bool(self.member.all())
+
+    def of_terms(self, name: str) -> Ints:
+        return (self.facts.df if name == "df" else self.facts.cf)[self.counts.columns]
+
+    def of_rows(self, name: str) -> Floats:
+        if name not in self._of_rows:
+            self._of_rows[name] = self._measure(name)
+        return self._of_rows[name]
+
+    def spread(self, of_rows: Any) -> Any:
+        """From a value for each row to one for each cell."""
+        return np.repeat(of_rows, np.diff(self.counts.offsets))
+
+    def members_only(self, of_cells: Any) -> Any:
+        return of_cells if self.is_plain else np.where(self.member, of_cells, 0)
+
+    def total(self, of_cells: Any, combine: np.ufunc = np.add) -> Floats:
+        return arrays.reduce_runs(combine, self.members_only(of_cells), self.counts.offsets)
+
+    def _measure(self, name: str) -> Floats:
+        match name:
+            case "length":
+                return self.total(self.count)
+            case "distinct":
+                return self.total(self.member)
+            case "max_count":
+                return self.total(self.count, np.maximum)
+            case "mean_count":
+                return self.of_rows("length") / np.maximum(self.of_rows("distinct"), 1)
+            case "doc_max_df":
+                return self.total(self.of_terms("df"), np.maximum)
+        terms = self.counts.terms
+        lengths = self.vocabulary.remember("lengths", terms, lambda: lengths_of(terms))
+        return self.total(self.count * (lengths[self.counts.columns] + 1.0))
+
+    def _merge_collisions(self, column_of_term: Ints) -> None:
+        keys = arrays.cell_keys(self.counts.rows, column_of_term[self.counts.columns])
+        _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+        self.count = np.bincount(group, self.counts.counts).astype(np.int64)[group]
+        self.member = np.zeros(len(keys), np.bool_)
+        self.member[first] = True
+        self.member &= self.kept & (self.count > 0)
+
+    def _fill_pool(self) -> None:
+        terms = self.counts.terms
+        [pool] = self.vocabulary.remember(
+            POOL, terms, lambda: arrays.find(arrays.strings([POOL]), terms)
+        )
+        self.pooled = np.flatnonzero((self.counts.columns == pool) & ~self.kept)
+        if len(self.pooled):
+            outside = arrays.reduce_runs(np.add, self.count * ~self.kept, self.counts.offsets)
+            self.count = self.count.copy()
+            self.count[self.pooled] = outside[self.counts.rows[self.pooled]]
+            self.kept[self.pooled] = True

@@ -1,0 +1,201 @@
+"""The weighting itself: tf, idf, raw weight, norm, weight."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.arrays import Floats
+from tfidf_explain.formula import variables
+from tfidf_explain.formula.expression import Expression
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.values import StoredIdf
+from tfidf_explain.weighting.arithmetic import Scope, evaluate
+from tfidf_explain.weighting.rows import Rows, in_one_byte
+
+_NEGLIGIBLE = 1e-12  # what gensim takes for zero when it counts a vector's terms
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A size of a vector: `finish` of the sum of `part` of its entries. Each `part` is
+    multiplicative, which lets a grid get all tf × idf pairs from one matrix product."""
+
+    part: Callable[[Any], Any]
+    finish: Callable[[Any], Any] = np.asarray
+
+
+MEASURES = {
+    "l1": Measure(np.abs),
+    "l2": Measure(np.square, np.sqrt),
+    "nonzero": Measure(lambda values: (np.abs(values) > _NEGLIGIBLE).astype(np.float64)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Weighting:
+    """One formula on some rows. Each stage is worked out when it is first asked for."""
+
+    formula: Formula
+    rows: Rows
+    avg_l2: float = 0.0
+
+    def variable(self, name: str) -> Any:
+        """One value, or one for each row, or one for each cell, as the name implies."""
+        if name in variables.CONSTANTS:
+            return getattr(self.formula, name)
+        if name in variables.OF_CORPUS:
+            return self.rows.vocabulary.variable(name)
+        if name in variables.OF_TERM:
+            return self.rows.of_terms(name)
+        if name in variables.OF_DOCUMENT:
+            values = self.rows.of_rows(name)
+            is_stored = name == "length" and self.formula.stored_length == "one_byte"
+            return in_one_byte(values) if is_stored else values
+        if name in MEASURES:
+            return MEASURES[name].finish(self.rows.total(MEASURES[name].part(self.measured)))
+        return self.rows.count if name == "count" else getattr(self, name)
+
+    @cached_property
+    def tf(self) -> Floats:
+        tf = self.bare_tf if self.formula.boost == 1 else self.bare_tf * self.formula.boost
+        return self._where_valued(self._stored(tf))
+
+    @cached_property
+    def bare_tf(self) -> Floats:
+        return self._of_cells(self._evaluate(self.formula.tf, self._cell_scope))
+
+    @cached_property
+    def bare_idf(self) -> Floats:
+        """With its offset, and before any floor."""
+        return self._of_cells(self._idf_over(self._cell_scope, self.rows.counts.terms, self._take))
+
+    @cached_property
+    def idf(self) -> Floats:
+        formula, rows, idf = self.formula, self.rows, self.bare_idf
+        if formula.idf is None:
+            return self._stored(idf)
+        if formula.idf_floor:
+            floor = self._evaluate(formula.idf_floor, self.variable)
+            idf = np.where(idf <= 0 if formula.floor_zero_idf else idf < 0, floor, idf)
+        if least_df := max(formula.idf_min_df, formula.unseen == "zero"):
+            idf = np.where(rows.of_terms("df") < least_df, 0, idf)
+        if len(rows.pooled):
+            idf = idf.copy()
+            idf[rows.pooled] = self.mean_idf
+        return self._stored(idf)
+
+    @property
+    def mean_idf(self) -> float:
+        return self.rows.vocabulary.remember(("mean_idf", self.formula), None, self._mean_idf)
+
+    @cached_property
+    def raw(self) -> Floats:
+        with np.errstate(all="ignore"):
+            if self.formula.rounding == "by_subtraction":
+                return self._where_valued(self._by_subtraction())
+            return self._where_valued(self.tf * self.idf)
+
+    @property
+    def measured(self) -> Floats:
+        """The vector that the norm measures."""
+        return self.tf if self.formula.norm_before_idf else self.raw
+
+    @cached_property
+    def norm(self) -> Floats:
+        return np.broadcast_to(self.divisor(self.variable), self.rows.counts.n_rows)
+
+    @cached_property
+    def weight(self) -> Floats:
+        if self.formula.norm is None:
+            return self.raw
+        with np.errstate(all="ignore"):
+            return self._where_valued(self._stored(self.raw / self.rows.spread(self.norm)))
+
+    def divisor(self, scope: Scope) -> Any:
+        """A norm of 0 leaves a document's weights as they are."""
+        if self.formula.norm is None:
+            return np.float64(1)
+        with np.errstate(all="ignore"):
+            norm = evaluate(self.formula.norm, scope, self.formula.log_base)
+        return np.where(norm == 0, 1, norm)
+
+    def values_at(self, expression: Expression, cell: int) -> Mapping[str, float]:
+        """The variables of an expression, for showing it with numbers substituted."""
+        row = self.rows.counts.rows[cell]
+        values = {}
+        for name in expression.names:
+            value = np.asarray(self.variable(name))
+            is_of_cell = name in variables.OF_CELL or name in variables.OF_TERM
+            values[name] = float(value[cell if is_of_cell else row] if value.ndim else value)
+        return values
+
+    @cached_property
+    def valued(self) -> Any:
+        """The cells that have a weight; the rest are 0 whatever the arithmetic says."""
+        rows = self.rows
+        return rows.kept if self.formula.absent_terms == "scored" else rows.kept & (rows.count > 0)
+
+    def _where_valued(self, values: Floats) -> Floats:
+        return values if self.rows.is_plain else np.where(self.valued, values, 0)
+
+    def _cell_scope(self, name: str) -> Any:
+        value = self.variable(name)
+        return self.rows.spread(value) if name in variables.OF_DOCUMENT else value
+
+    def _take(self, of_terms: Any) -> Any:
+        return of_terms[self.rows.counts.columns]
+
+    def _of_cells(self, values: Any) -> Floats:
+        return np.broadcast_to(values, self.rows.count.shape)
+
+    def _stored(self, values: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return values.astype(self.formula.dtype, copy=False)
+
+    def _evaluate(self, expression: Expression, scope: Scope) -> Any:
+        single = self.formula.rounding == "every_operation"
+        dtype = self.formula.dtype if single else "float64"
+        return evaluate(expression, scope, self.formula.log_base, dtype)
+
+    def _idf_over(self, scope: Scope, terms: arrays.Strings, take: Callable[[Any], Any]) -> Any:
+        idf = self.formula.idf
+        if idf is None:
+            return np.float64(1)
+        if isinstance(idf, StoredIdf):
+            found = take(
+                self.rows.vocabulary.remember(
+                    idf, terms, lambda: arrays.find(terms, arrays.strings(idf.terms.terms))
+                )
+            )
+            values = np.where(found >= 0, idf.values[found], self._evaluate(idf.otherwise, scope))
+        else:
+            values = self._evaluate(idf, scope)
+        return values + self.formula.idf_offset if self.formula.idf_offset else values
+
+    def _mean_idf(self) -> float:
+        vocabulary = self.rows.vocabulary
+        statistics, kept = vocabulary.statistics, vocabulary.kept
+
+        def scope(name: str) -> Any:
+            if name in variables.OF_TERM:
+                return getattr(statistics, name)[kept]
+            return self.variable("largest_df" if name == "doc_max_df" else name)
+
+        if not vocabulary.size:
+            return 0.0
+        with np.errstate(all="ignore"):
+            idf = self._idf_over(scope, statistics.terms, lambda of_terms: of_terms[kept])
+            return float(np.mean(idf, dtype=np.float64))
+
+    def _by_subtraction(self) -> Floats:
+        """tf × idf as Lucene's BM25 reaches it, w - w / (1 + x), which rounds differently."""
+        boosted = np.float32(self.formula.boost) * self.idf
+        odds = self._stored(self.bare_tf / (1 - self.bare_tf))
+        product: Floats = boosted - boosted / (1 + odds)
+        return product

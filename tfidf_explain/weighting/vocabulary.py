@@ -1,0 +1,183 @@
+"""What fitting leaves: which terms are kept, their df, N and the corpus's averages."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.arrays import Ints, Mask, Strings
+from tfidf_explain.counting import hashing
+from tfidf_explain.counting.cutters import lengths_of
+from tfidf_explain.counting.statistics import Statistics
+from tfidf_explain.formula.model import Formula
+
+T = TypeVar("T")
+
+POOL = "[UNK]"
+"""The column in which `unseen='pool'` gathers every term outside the vocabulary."""
+
+FATES = (None, "fit", "vocabulary", "min_df", "max_df", "min_cf", "max_features")
+"""The parameter that drops a term, or None for one that is kept."""
+
+_REMEMBERED = 64
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What the vocabulary knows of some terms."""
+
+    df: Ints
+    cf: Ints
+    fate: Ints
+    """Indexes into FATES."""
+    column: Ints | None = None
+    """Under hashing, equal for terms that collide."""
+
+    @cached_property
+    def kept(self) -> Mask:
+        return np.equal(self.fate, 0)
+
+
+@dataclass(frozen=True)
+class Tie:
+    """Terms with the same rank at the `max_features` cut, of which only some fit."""
+
+    value: int
+    kept: tuple[str, ...]
+    dropped: tuple[str, ...]
+
+
+class Vocabulary:
+    def __init__(self, formula: Formula, statistics: Statistics) -> None:
+        self._formula = formula
+        self._fixed = None if formula.n_features else formula.vocabulary
+        self.statistics = statistics.including(self._fixed.terms) if self._fixed else statistics
+        left_out = 0 if formula.count_empty_documents else statistics.n_empty
+        self._n_measured = statistics.n_counted - left_out
+        self.n_docs = formula.n_docs or self._n_measured + statistics.n_elsewhere
+        self._cut: tuple[Ints, Ints] | None = None
+        self._own = Facts(self.statistics.df, self.statistics.cf, self._fates())
+        self._remembered: dict[Hashable, tuple[object, Any]] = {}
+
+    @property
+    def kept(self) -> Mask:
+        """Over `statistics.terms`."""
+        return self._own.kept
+
+    @property
+    def size(self) -> int:
+        return int(np.count_nonzero(self.kept))
+
+    def terms(self) -> Strings:
+        """In column order: as given, or else sorted."""
+        if self._fixed:
+            return arrays.strings(self._fixed.terms)
+        kept = arrays.take(self.statistics.terms, np.flatnonzero(self.kept))
+        return arrays.take(kept, arrays.sort_order(kept))
+
+    def facts(self, terms: Strings) -> Facts:
+        if terms is self.statistics.terms:
+            return self._own
+        return self.remember("facts", terms, lambda: self._look_up(terms))
+
+    def remember(self, name: Hashable, about: object, compute: Callable[[], T]) -> T:
+        """For what every chunk of a matrix would otherwise work out again."""
+        key = (name, id(about))
+        entry = self._remembered.get(key)
+        if entry is None:
+            if len(self._remembered) >= _REMEMBERED:
+                self._remembered.clear()
+            entry = self._remembered[key] = (about, compute())
+        result: T = entry[1]
+        return result
+
+    def variable(self, name: str) -> float:
+        return (
+            self.n_docs if name == "N" else self.remember(name, None, lambda: self._measure(name))
+        )
+
+    @cached_property
+    def tie(self) -> Tie | None:
+        if self._cut is None or not self._formula.max_features:
+            return None
+        candidates, scores = self._cut
+        kept = self.kept[candidates]
+        tied = scores == scores[kept].min()
+        if kept[tied].all():
+            return None
+        inside, outside = (
+            tuple(sorted(arrays.take(self.statistics.terms, candidates[tied & side]).to_pylist()))
+            for side in (kept, ~kept)
+        )
+        return Tie(int(scores[kept].min()), inside, outside)
+
+    def _measure(self, name: str) -> float:
+        df, cf = self.statistics.df[self.kept], self.statistics.cf[self.kept]
+        if name == "largest_df":
+            return int(df.max(initial=0))
+        if name == "avg_distinct":
+            return int(df.sum()) / max(self._n_measured + self.statistics.n_elsewhere, 1)
+        if name == "avg_characters":
+            cf = cf * (lengths_of(self.statistics.terms)[self.kept] + 1)
+        return int(cf.sum()) / max(self._n_measured, 1)
+
+    def _look_up(self, terms: Strings) -> Facts:
+        column = None
+        if self._formula.n_features:
+            terms, column = hashing.columns_of(terms, self._formula.n_features)
+        found = arrays.find(terms, self.statistics.terms)
+        if column is not None:
+            found = found[column]
+        unseen = "vocabulary" if self._fixed else "fit"
+        is_kept = not self._fixed and self._formula.unseen in ("keep", "zero")
+        known = found >= 0
+
+        def of_each(values: Ints, otherwise: int) -> Ints:
+            result = np.full(len(found), otherwise, values.dtype)
+            result[known] = values[found[known]]
+            return result
+
+        fate = of_each(self._own.fate, 0 if is_kept else FATES.index(unseen))
+        return Facts(of_each(self._own.df, 0), of_each(self._own.cf, 0), fate, column)
+
+    def _fates(self) -> Ints:
+        formula, statistics = self._formula, self.statistics
+        fate = np.zeros(len(statistics.terms), np.int8)
+        if self._fixed:
+            listed = arrays.find(statistics.terms, arrays.strings(self._fixed.terms))
+            fate[listed < 0] = FATES.index("vocabulary")
+            return fate
+        if formula.min_cf > 1:
+            fate[statistics.cf < formula.min_cf] = FATES.index("min_cf")
+        # A share is of the documents counted, so that `n_docs` changes N and nothing else.
+        n_docs = self._n_measured + statistics.n_elsewhere
+        fate[statistics.df > formula.max_df.documents(n_docs)] = FATES.index("max_df")
+        fate[statistics.df < formula.min_df.documents(n_docs)] = FATES.index("min_df")
+        candidates = np.flatnonzero(fate == 0)
+        if formula.max_features is not None and len(candidates) > formula.max_features:
+            scores = statistics.df if formula.rank_by == "df" else statistics.cf
+            self._cut = candidates, scores[candidates]
+            fate[candidates] = FATES.index("max_features")
+            fate[self._top(candidates, scores, formula.max_features)] = 0
+        return fate
+
+    def _top(self, candidates: Ints, scores: Ints, how_many: int) -> Ints:
+        ties = self._formula.ties
+        if not ties.startswith("numpy") and how_many:
+            lowest = np.partition(scores[candidates], -how_many)[-how_many]
+            candidates = candidates[scores[candidates] >= lowest]
+            if ties == "all":
+                return candidates
+        if ties != "first_seen":
+            terms = arrays.take(self.statistics.terms, candidates)
+            candidates = candidates[arrays.sort_order(terms)][:: -1 if ties == "descending" else 1]
+        if ties.startswith("numpy"):
+            # The very sort that scikit-learn runs, on the same type: it is not stable.
+            dtype = self._formula.dtype if ties == "numpy" else "int64"
+            return candidates[(-scores[candidates].astype(dtype)).argsort()[:how_many]]
+        return candidates[np.argsort(-scores[candidates], kind="stable")[:how_many]]
