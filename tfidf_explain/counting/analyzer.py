@@ -18,6 +18,7 @@ class Analyzer:
 
     unicode_form: str | None
     lowercase: bool | str
+    lowercase_given_tokens: bool
     strip_accents: str | Callback | None
     preprocessor: Callback | None
     delete_pattern: str | None

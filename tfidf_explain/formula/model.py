@@ -82,6 +82,13 @@ class Formula:
     lowercase: bool | str = _parameter(
         TOKENS, "letter case", one_of(True, False, "ascii", "per_character", "fold"), True
     )
+    lowercase_given_tokens: bool = _parameter(
+        TOKENS,
+        "whether documents given as tokens are lower-cased too",
+        boolean,
+        False,
+        lambda formula: bool(formula.lowercase),
+    )
     strip_accents: str | Callback | None = _parameter(
         TOKENS,
         "accent stripping",
@@ -141,6 +148,13 @@ class Formula:
         VOCABULARY, "a fixed vocabulary", optional(readers.vocabulary), None
     )
     min_df: DfLimit = _parameter(VOCABULARY, "the lowest df kept", readers.df_limit, 1)
+    floor_min_df: bool = _parameter(
+        VOCABULARY,
+        "whether a share for min_df is rounded down to whole documents",
+        boolean,
+        False,
+        lambda formula: formula.min_df.is_share,
+    )
     max_df: DfLimit = _parameter(VOCABULARY, "the highest df kept", readers.df_limit, 1.0)
     min_cf: int = _parameter(VOCABULARY, "the lowest total count kept", readers.whole(1), 1)
     max_features: int | None = _parameter(
@@ -156,7 +170,15 @@ class Formula:
     ties: str = _parameter(
         VOCABULARY,
         "which tied terms max_features keeps",
-        one_of("numpy", "numpy_integer", "ascending", "descending", "first_seen", "all"),
+        one_of(
+            "numpy",
+            "numpy_integer",
+            "numpy_first_seen",
+            "ascending",
+            "descending",
+            "first_seen",
+            "all",
+        ),
         "numpy",
         lambda formula: formula.max_features is not None,
     )

@@ -52,6 +52,22 @@ def copy_of(parameter: str, default: object) -> Argument:
     return Argument(default, PARAMETERS[parameter].reader, copies=parameter)
 
 
+def only(default: object, why: str) -> Argument:
+    """An argument that a pasted call may hold at its default, and that we refuse otherwise."""
+
+    def reader(value: object) -> object:
+        if value != default:
+            raise not_modelled(f"a value other than {default!r}", why)
+        return default
+
+    return Argument(default, reader)
+
+
+def inert(default: object) -> Argument:
+    """An argument that cannot change a weight, such as the name of an output column."""
+    return Argument(default, lambda value: value)
+
+
 def switch(name: str, *values: object) -> Switch:
     return tuple({name: value} for value in values)
 
