@@ -8,3 +8,7 @@ FORMULA_CHARACTERS = 4_000_000  # room for a pasted vocabulary
 EXPRESSION_CHARACTERS = 2_000
 EXPRESSION_DEPTH = 40
 NGRAM_LENGTH = 32
+SHEET_ROWS = 2**20  # Excel's own
+SHEET_CELLS = 20_000_000
+COUNT = 10**12  # in a table of counts
+MATRIX_SIDE = 2**31

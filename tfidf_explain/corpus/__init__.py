@@ -1,4 +1,4 @@
-"""Files to documents, each knowing its file and line. Names load on first use, to keep help fast."""
+"""Files to documents, each knowing its file and line. Names load on first use, for fast help."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from tfidf_explain.corpus.options import INPUT_FORMATS, ReadOptions
 
 if TYPE_CHECKING:
+    from tfidf_explain.corpus.counts import read_counts
     from tfidf_explain.corpus.model import Batch, Block, Corpus
     from tfidf_explain.corpus.opening import open_corpus
 
-__all__ = ["INPUT_FORMATS", "Batch", "Block", "Corpus", "ReadOptions", "open_corpus"]
+__all__ = ["INPUT_FORMATS", "Batch", "Block", "Corpus", "ReadOptions", "open_corpus", "read_counts"]
 
 _HOMES = {
     "Batch": "model",

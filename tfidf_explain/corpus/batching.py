@@ -62,7 +62,7 @@ def batch_of(
         for line, document in zip(lines, documents, strict=True):
             require_document(document, tokenized, origin.at(line))
         raise
-    names = None if ids is None else _id_strings(origin, ids, lines)
+    names = None if ids is None else id_strings(origin, ids, lines)
     return within_limits(origin, Batch(texts, lines, token_offsets, ids=names, skipped=skipped))
 
 
@@ -142,12 +142,12 @@ def require_string(text: object, place: str) -> str:
     except UnicodeEncodeError as error:
         raise InputError(
             f"{place} holds a lone surrogate, U+{ord(text[error.start]):04X}, which is not text.",
-            "it was cut inside a character, or decoded with the wrong encoding: repair or remove it",
+            "it was cut inside a character or wrongly decoded: repair or remove it",
         ) from None
     return text
 
 
-def _id_strings(origin: Origin, ids: Sequence[Any], lines: Ints) -> Strings:
+def id_strings(origin: Origin, ids: Sequence[Any], lines: Ints) -> Strings:
     names = ["" if value is None else str(value).strip() for value in ids]
     if not all(names):
         raise missing_id(origin.at(lines[names.index("")]))

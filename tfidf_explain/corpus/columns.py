@@ -18,6 +18,13 @@ TEXT_NAMES = frozenset(
     {"text", "texts", "document", "documents", "doc", "docs", "content", "contents", "body"}
     | {"sentence", "sentences", "review", "abstract", "message", "comment", "tweet", "tokens"}
 )
+DOCUMENT_NAMES = frozenset(
+    {"doc", "docs", "document", "documents", "doc_id", "docid", "document_id", "file", "filename"}
+)
+TERM_NAMES = frozenset(
+    {"term", "terms", "word", "words", "token", "tokens", "feature", "features", "feature_name"}
+    | {"feature_names", "vocabulary", "vocab", "ngram", "bigram", "lemma"}
+)
 _LISTED_COLUMNS = 20
 
 

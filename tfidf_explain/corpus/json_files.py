@@ -70,7 +70,7 @@ def parse_json(text: str, name: str, first_line: int = 1) -> Any:
 
 
 def _require_shallow(value: Any) -> None:
-    level = [[value]]
+    level: list[Any] = [[value]]
     for _ in range(limits.JSON_DEPTH + 1):
         level = [
             child
@@ -113,7 +113,8 @@ def open_json_lines(source: Source, options: ReadOptions) -> Corpus:
     origin = Origin(source.name, "line")
     sample = list(islice((item for _, item in _items(source) if item is not _BLANK), SAMPLE_ROWS))
     first = sample[0] if sample else ""
-    keys, columns = [], None
+    keys: list[Any] = []
+    columns = None
     if isinstance(first, dict):
         keys, columns = choose_keys(source.name, sample, options)
         first = first.get(keys[columns.text])

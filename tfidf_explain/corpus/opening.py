@@ -18,7 +18,10 @@ _DEFAULTS = ReadOptions()
 _FIRST_LOOK_BYTES = 2**16
 _SUFFIX_FORMATS = {
     **{name: name for name in ("csv", "tsv", "json", "jsonl", "xlsx", "parquet")},
-    **{"tab": "tsv", "ndjson": "jsonl", "xlsm": "xlsx", "pq": "parquet"},
+    "tab": "tsv",
+    "ndjson": "jsonl",
+    "xlsm": "xlsx",
+    "pq": "parquet",
 }
 _JSON_START = re.compile(rb'\s*(\[\s*)+["{]|\s*\{\s*"')
 
@@ -99,4 +102,10 @@ def _open_file(source: Source, form: str, options: ReadOptions) -> Corpus:
         from tfidf_explain.corpus.json_files import open_json, open_json_lines
 
         return (open_json if form == "json" else open_json_lines)(source, options)
-    raise NotImplementedError(form)
+    if form == "parquet":
+        from tfidf_explain.corpus.parquet import open_parquet
+
+        return open_parquet(source, options)
+    from tfidf_explain.corpus.tabular import open_tabular
+
+    return open_tabular(source, options, workbook=form == "xlsx")

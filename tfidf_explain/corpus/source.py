@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -22,6 +23,7 @@ from tfidf_explain.errors import InputError, TfidfExplainError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 PIECE_BYTES = 2**20
+_HEAD_BYTES = 64
 _GZIP_MAGIC = b"\x1f\x8b"
 _USUAL_GZIP_RATIO = 3
 _ENCODING_HINT = (
@@ -69,7 +71,7 @@ class Source:
         """Valid UTF-8 without a byte-order mark, in runs of whole lines of about `size` bytes."""
         lines = 0
         for index, chunk in enumerate(self._whole_lines(size)):
-            require_text(chunk, self.name, lines.__int__)
+            require_text(chunk, self.name, partial(int, lines))
             yield chunk if index else chunk.removeprefix(codecs.BOM_UTF8)
             lines += count_line_ends(chunk)
 
@@ -153,9 +155,9 @@ def open_source(path: PathLike, encoding: str | None = None) -> Source:
             with Path(name).open("rb") as file:
                 real = Path(name).resolve()
                 if real.is_file() and (size := real.stat().st_size):
-                    return Source(name, str(real), size, file.read(16), codec)
+                    return Source(name, str(real), size, file.read(_HEAD_BYTES), codec)
                 data = file.read()
-    return Source(name, None, len(data), data[:16], codec, data)
+    return Source(name, None, len(data), data[:_HEAD_BYTES], codec, data)
 
 
 def _codec(encoding: str | None) -> str | None:

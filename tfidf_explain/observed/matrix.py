@@ -1,0 +1,64 @@
+"""Tells what kind of matrix a file holds, by its first bytes."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from tfidf_explain.corpus.json_files import parse_json
+from tfidf_explain.corpus.source import PathLike, Source, open_source
+from tfidf_explain.corpus.table import is_delimited, is_workbook, open_table
+from tfidf_explain.errors import InputError
+from tfidf_explain.observed.binary import read_npy, read_npz
+from tfidf_explain.observed.console import reader_for
+from tfidf_explain.observed.frames import read_frame
+from tfidf_explain.observed.in_memory import from_mappings
+from tfidf_explain.observed.literals import without_prompts
+from tfidf_explain.observed.market import BANNER, read_market
+from tfidf_explain.observed.model import ObservedMatrix
+from tfidf_explain.observed.tables import HEADER_NAMES, read_table
+
+_HEAD_BYTES = 2**16
+_JSON_START = re.compile(r'\s*+(\[\s*+)?\{\s*+["}]')
+
+
+def read_matrix(path: PathLike, encoding: str | None = None) -> ObservedMatrix:
+    """Reads a table, a NumPy, scipy, Matrix Market or JSON file, or pasted console output."""
+    source = open_source(path, encoding)
+    if source.head.startswith(b"\x93NUMPY") or source.suffix == "npy":
+        return read_npy(source)
+    if source.suffix == "npz" or (source.head.startswith(b"PK") and b".npy" in source.head):
+        return read_npz(source)
+    if is_workbook(source):
+        return read_table(open_table(source, HEADER_NAMES, workbook=True))
+    head = next(source.chunks(_HEAD_BYTES), b"").decode()[:_HEAD_BYTES]
+    if BANNER.match(head):
+        return read_market(without_prompts(source.text()), source.name)
+    if _JSON_START.match(head):
+        return _read_json(source)
+    if read := reader_for(without_prompts(head)):
+        return read(without_prompts(source.text()), source.name)
+    return _read_rows(source)
+
+
+def _read_json(source: Source) -> ObservedMatrix:
+    value = parse_json(source.text(), source.name)
+    documents = value.get("documents") if isinstance(value, dict) else value
+    if not isinstance(documents, list):
+        raise InputError(
+            f"{source.name} has no list of documents.",
+            'write {"documents": [{"term": 0.5}]}, as the weights command does',
+        )
+    ours = isinstance(value, dict) and "version" in value  # always at full precision
+    return from_mappings(documents, source.name, "JSON", printed=not ours)
+
+
+def _read_rows(source: Source) -> ObservedMatrix:
+    """Rows whose cells are parted by a separator or, failing that, by spaces."""
+    if is_delimited(source, HEADER_NAMES):
+        return read_table(open_table(source, HEADER_NAMES, workbook=False))
+    if frame := read_frame(without_prompts(source.text()), source.name):
+        return frame
+    spaced = open_table(source, HEADER_NAMES, workbook=False, separators=" ")
+    header = spaced.header[1:] if spaced.header[0] == "#" else spaced.header
+    return read_table(replace(spaced, kind="table", header=header or spaced.header))
