@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Ints, Mask, Strings
-from tfidf_explain.counting import fts5, patterns, word_boundaries
+from tfidf_explain.counting import fts5, patterns, standard_tokenizer, word_boundaries
 from tfidf_explain.counting.patterns import WHITE_SPACE
 from tfidf_explain.formula.values import Cut
 
@@ -33,6 +33,11 @@ class Tokens:
     @classmethod
     def of(cls, tokens: Strings, offsets: Ints) -> Tokens:
         return cls(*arrays.encode(tokens), offsets)
+
+    def respelled(self, spellings: Strings) -> Tokens:
+        """With a new spelling for each term. Terms that are now alike become one."""
+        terms, merged = arrays.encode(spellings)
+        return Tokens(terms, merged[self.ids], self.offsets)
 
     def keeping(self, kept_terms: Mask) -> Tokens:
         if kept_terms.all():
@@ -108,6 +113,13 @@ def _words(texts: Strings) -> Tokens:
     return tokens.keeping(np.diff(arrays.offsets_in(tokens.terms)) > 0)
 
 
+def _alphanumeric(texts: Strings) -> Tokens:
+    """An accent on its own can continue a token, but not begin one."""
+    runs = _runs(patterns.Run(fts5.is_token_character, 1), texts)
+    tokens = runs.respelled(pc.utf8_ltrim(runs.terms, characters=fts5.ACCENTS))
+    return tokens.keeping(lengths_of(tokens.terms) > 0)
+
+
 def _at_each_space(texts: Strings) -> Tokens:
     """Java's `split`: empty tokens stay, except at the end of a text that is not itself empty."""
     spaced = _blank_out(texts, lambda c: c not in WHITE_SPACE)
@@ -142,11 +154,11 @@ CHARACTERS = Cutter(_characters, WHITE_SPACE)
 _NAMED = {
     Cut.WORDS: Cutter(_words),
     Cut.EACH_SPACE: Cutter(_at_each_space, WHITE_SPACE),
-    Cut.ALPHANUMERIC: Cutter(partial(_runs, patterns.Run(fts5.is_token_character, 1))),
+    Cut.ALPHANUMERIC: Cutter(_alphanumeric),
     Cut.ICU_WORDS: _in_python(word_boundaries.icu_words),
     Cut.ICU_TOKENS: _in_python(word_boundaries.icu_tokens),
     Cut.ICU_TOKENS_NO_PUNCTUATION: _in_python(word_boundaries.icu_tokens_without_punctuation),
-    Cut.UNICODE_WORDS: _in_python(word_boundaries.unicode_words),
+    Cut.UNICODE_WORDS: _in_python(standard_tokenizer.unicode_words),
 }
 
 

@@ -48,6 +48,7 @@ def _without_marks(text: str) -> str:
 
 _CASE: dict[bool | str, Callable[[str], str]] = {
     True: str.lower,
+    "each_token": str.lower,
     "ascii": lambda text: text.encode().lower().decode(),
     "per_character": _lower_each_character,
     "fold": lambda text: map_characters(text, fts5.fold),
@@ -66,6 +67,10 @@ _ACCENTS: dict[str, Callable[[str], str]] = {
 class Transform:
     parameter: str
     value: Any
+
+    @property
+    def follows_cutting(self) -> bool:
+        return (self.parameter, self.value) == ("lowercase", "each_token")
 
     def __call__(self, text: str) -> str:
         if isinstance(self.value, Callback):

@@ -80,7 +80,10 @@ class Formula:
         TOKENS, "Unicode normalisation", one_of(None, "NFC", "NFD", "NFKC", "NFKD"), None
     )
     lowercase: bool | str = _parameter(
-        TOKENS, "letter case", one_of(True, False, "ascii", "per_character", "fold"), True
+        TOKENS,
+        "letter case",
+        one_of(True, False, "ascii", "per_character", "fold", "each_token"),
+        True,
     )
     lowercase_given_tokens: bool = _parameter(
         TOKENS,
