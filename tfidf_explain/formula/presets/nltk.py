@@ -1,3 +1,25 @@
-from tfidf_explain.formula.preset import Preset
+"""NLTK's TextCollection."""
 
-PRESETS: list[Preset] = []
+from __future__ import annotations
+
+from tfidf_explain.formula.preset import Preset, Settings
+from tfidf_explain.formula.presets import given_tokens
+
+PRESETS = [
+    Preset(
+        name="nltk",
+        library="NLTK",
+        summary="TextCollection.tf_idf",
+        checked="NLTK 3.10.4",
+        settings=lambda _: Settings(
+            given_tokens.SPLIT | {"unseen": "zero", "tf": "count / length"}
+        ),
+        unmodelled={"raw": "given strings instead of tokens, NLTK counts substrings"},
+        aliases=("TextCollection",),
+        traps=(
+            given_tokens.TRAP,
+            "Given strings, it counts substrings and divides by characters, with no warning.",
+            "Asking about an empty document raises, but that document still counts in N.",
+        ),
+    )
+]
