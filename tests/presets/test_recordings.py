@@ -1,5 +1,8 @@
 """Every recorded run of a real system, reproduced from its formula text."""
 
+from collections import Counter
+
+import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -79,3 +82,13 @@ def test_rare_textacy_modes_that_are_modelled_too(name, arguments):
     recording["formula"] = f"textacy({arguments})"
     for corpus_name, expected in recording["results"].items():
         assert_reproduces(recording, corpus(corpus_name), expected)
+
+
+def test_textacy_breaks_ties_with_numpy_over_terms_as_first_seen():
+    """Which terms survive depends on the processor, so no recording can stand in for this."""
+    documents = corpus("messy")
+    totals = Counter(" ".join(documents).split())
+    terms, ranking = list(totals), np.argsort(-np.array(list(totals.values()), np.int64))
+    for limit in range(1, len(terms), max(len(terms) // 10, 1)):
+        kept = set().union(*weights_of(documents, f"textacy(max_n_terms={limit})"))
+        assert kept == {terms[i] for i in ranking[:limit]}

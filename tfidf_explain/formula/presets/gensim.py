@@ -75,7 +75,7 @@ def _tokens(a: Arguments) -> dict[str, Any]:
             "min_length": a.min_len,
             "max_length": a.max_len,
         }
-    if stray := sorted(a.given & {"deacc", "min_len", "max_len"}):
+    if stray := ["deacc"] if a.deacc else sorted(a.given & {"min_len", "max_len"}):
         raise FormulaError(
             f"{stray[0]} is an argument of simple_preprocess, which is not in use.",
             "add tokenizer='simple_preprocess'",
@@ -113,7 +113,7 @@ def _tfidf(a: Arguments) -> Settings:
     tf, idf, letter = a.smartirs or ("nfc" if a.normalize else "nfn")
     norm = _norm(a, letter)
     notes = []
-    if a.smartirs and "normalize" in a.given and a.normalize != (norm["norm"] is not None):
+    if a.smartirs and norm["norm"] and not a.normalize:
         notes.append("gensim does not use normalize when smartirs is given.")
     if a.slope != _SLOPE and "slope" not in norm:
         notes.append("gensim does not use slope without a pivot, or the norm u or b.")

@@ -39,6 +39,7 @@ _OTHER_STAGES = {
 _TRAPS = (
     "Punctuation stays attached, and doubled white space makes the empty string a term.",
     "The idf has no + 1 and rows have no norm, so a term in every document weighs 0.",
+    "Java can lower-case a Σ next to a digit, hyphen or underscore otherwise than we do.",
 )
 
 

@@ -109,12 +109,9 @@ PRESETS = [
             "vocabulary_terms": Argument(None, readers.optional(_vocabulary), "vocabulary"),
         },
         switches=(
-            (
-                *switch("tf_type", "binary", "sqrt", "bm25"),
-                {"tf_type": "bm25", "dl_type": "linear"},
-            ),
+            switch("tf_type", "binary", "sqrt", "bm25"),
             switch("idf_type", "smooth", "standard", "bm25"),
-            switch("norm", "l2", "l1") + switch("dl_type", "sqrt", "log"),
+            switch("norm", "l2", "l1") + switch("dl_type", "linear", "sqrt", "log"),
         ),
         traps=(
             given_tokens.TRAP,
