@@ -42,6 +42,7 @@ def read(tmp_path):
         TABLE.replace(",0", ","),
         TABLE.replace(",", ", "),
         "Exercise 6.2\n\n" + TABLE.replace("\n", "\r\n,,,\r\n"),
+        "Hamlet,Lear,Empty,term\n1,0,0,battle\n114,80,0,null\n0,3,0,007\n",
         TABLE + "Total,115,83,0\n",
         "term,Hamlet,Lear,Empty,Total,idf_t\nbattle,1,0,0,1,1\nnull,114,80,0,194,0\n007,0,3,0,3,1",
     ],

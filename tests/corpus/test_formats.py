@@ -302,6 +302,8 @@ BAD_FILES = [
     ("c.tsv", 'id\ttext\n1\t"No," he said\n', {}, "line 2: a quoted cell goes on"),
     ("c.csv", "id,text\n1,a\nid,text\n", {}, "line 3 repeats the header"),
     ("c.csv", "id,text\n1,a\n2,b\n1,c\n", {"id_column": "id"}, "line 4: the id '1' .* line 2"),
+    ("c.csv", "id,text\n1,a\nTotal,\n", {}, "line 3 could be a row of totals"),
+    ("c.xlsx", xlsx([["Read me first"]], [["text"], ["a"]]), {}, "sheet 'Sheet1'"),
     ("c.csv", "id,text\n,a\n", {"id_column": "id"}, "line 2 has no id"),
     ("c.json", '["a",\n"b', {}, "line 2, column 1: not valid JSON"),
     ("c.json", '"a b"', {}, "single value"),

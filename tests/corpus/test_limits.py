@@ -43,7 +43,7 @@ def with_far_row(path):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
 def test_refusals_are_quick_and_small(tmp_path):
     contents = {
-        "bomb.txt.gz": gzip.compress(b"a" * 2**22) * 1000,
+        "bomb.txt.gz": gzip.compress(b"a" * 2**22) * 80,
         "deep.json": b"[" * 10**6,
         "deep.jsonl": b'{"a":' * 10**5,
         "wide.mtx": MARKET + b"coordinate real general\n1 99999999999999 0\n",

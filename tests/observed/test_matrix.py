@@ -76,6 +76,7 @@ SHOWN = spark(lambda at, values: f"(4,{at},{values})".replace(" ", ""))
 VECTORS = spark(lambda at, values: f"SparseVector(4, {dict(zip(at, values, strict=True))})")
 SAMPLES = {
     "pandas csv": (FRAME.to_csv(), None, TERMS),
+    "float index": (FRAME.set_axis([0.0, 1.0, 2.0]).to_csv(), None, TERMS),
     "no index": (FRAME.to_csv(index=False), None, TERMS),
     "no names": (pd.DataFrame(X).to_csv(), None, None),
     "no names or index": (pd.DataFrame(X).to_csv(index=False), None, None),
@@ -257,6 +258,7 @@ BAD = [
     ("", "is empty"),
     ("cat\ndog\n", "no column of numbers"),
     (",a,b\n", "no numbers"),
+    ("a,b,\n0.5,0.1,0\n0.2,0.3,1\n", "name every column"),
     (",a,b\n0,0.5,0.1\n1,0.2,x\n", "line 3, column 'b': 'x' is not a number"),
     (",a,b\n0,0.5,0.1\n1,0.2", "line 3 has only 2"),
     ("doc,term,weight\n1,a,0.5\n1,a,0.6\n", r"cell \('1', 'a'\) twice"),

@@ -25,6 +25,7 @@ TERM_NAMES = frozenset(
     {"term", "terms", "word", "words", "token", "tokens", "feature", "features", "feature_name"}
     | {"feature_names", "vocabulary", "vocab", "ngram", "bigram", "lemma"}
 )
+TOTAL_NAME = re.compile(r"((grand|row)_)?(totals?|sum)([\W_].*)?|all|σ")
 _LISTED_COLUMNS = 20
 
 

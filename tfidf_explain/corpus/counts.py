@@ -13,20 +13,19 @@ import numpy as np
 from tfidf_explain import limits
 from tfidf_explain.arrays import Ints, offsets_of, strings, take
 from tfidf_explain.corpus.batching import Origin, require_string
-from tfidf_explain.corpus.columns import DOCUMENT_NAMES, TERM_NAMES, folded
+from tfidf_explain.corpus.columns import DOCUMENT_NAMES, TERM_NAMES, TOTAL_NAME, folded
 from tfidf_explain.corpus.memory import is_data_frame, slices
 from tfidf_explain.corpus.model import Batch, Corpus
-from tfidf_explain.corpus.numerals import is_numeral
+from tfidf_explain.corpus.numerals import counts_up, is_numeral, is_word
 from tfidf_explain.corpus.options import ReadOptions
 from tfidf_explain.corpus.source import excerpt, open_source
-from tfidf_explain.corpus.table import Table, extent, is_workbook, open_table, tidy_labels
+from tfidf_explain.corpus.table import Table, is_workbook, open_table, tidy_labels
 from tfidf_explain.errors import InputError
 
 _DF = re.compile(r"df_?[ti]?|df_?\(\w\)|n_[ti]|doc(ument)?[_.-]?freq(uency)?(_\(df\))?")
 _DERIVED = re.compile(
     r"(.*[\W_])?(tf)?idf_?[ti]?([\W_].*)?|.*/_?df.*|inverse_doc.*|collection_freq.*|cf_?[ti]?|n"
 )
-_TOTAL = re.compile(r"((grand|row)_)?(totals?|sum)([\W_].*)?|all|σ")
 _NAME = "<counts>"
 _SHAPE_HINT = "give a row to each term and a column to each document, under a header"
 
@@ -45,7 +44,7 @@ def read_counts(table: Any, n_docs: int | None = None, encoding: str | None = No
     header, lines, terms, cells = _split(table)
     documents, df_column, notes = _column_roles(table, header)
     counts = _whole_numbers(table, header, lines, cells, documents)
-    if _ends_in_total(counts) and _TOTAL.fullmatch(folded(terms[-1])):
+    if _ends_in_total(counts) and TOTAL_NAME.fullmatch(folded(terms[-1])):
         notes += (f"Left out the row {excerpt(terms[-1])}, which adds up the others.",)
         lines, terms, cells, counts = lines[:-1], terms[:-1], cells[:-1], counts[:-1]
     ids = tidy_labels([header[column] for column in documents])
@@ -118,27 +117,22 @@ def _mapping_table(table: Any) -> Table:
 
 def _split(table: Table) -> tuple[list[str], list[int], list[str], list[list[str]]]:
     """The header above the counts; then each row's line, term and counts."""
-    name, header, rows = table.origin.name, table.header, list(table.filled_rows())
-    if rows and all(extent(cells) == len(header) + 1 for _, cells in rows):
-        header = ["", *header]  # as R writes it
+    name, header, rows = table.origin.name, table.full_header, list(table.filled_rows())
     body = [table.fitted(line, cells, len(header), len(header)) for line, cells in rows]
+    worded = [at for at in range(len(header)) if any(is_word(row[at]) for row in body)]
+    first = 0 if folded(header[0]) in TERM_NAMES else next(iter(worded), None)
+    if first is None or not body:
+        raise InputError(f"{name} does not have terms and their counts.", _SHAPE_HINT)
     # An unnamed column of row numbers, or an empty one, may come before the terms.
-    worded = (at for at in range(len(header)) if any(_is_word(row[at]) for row in body))
-    first = next(worded, None)
-    if first is None or first == len(header) - 1 or "".join(header[:first]).strip():
-        raise InputError(f"{name} does not have terms followed by their counts.", _SHAPE_HINT)
-    corner, header = folded(header[first]), header[first + 1 :]
+    kept = [at for at, cell in enumerate(header) if at > first or (at < first and cell.strip())]
+    corner, header = folded(header[first]), [header[at] for at in kept]
     if corner in DOCUMENT_NAMES or folded(body[-1][first]) == "df":
         raise InputError(f"{name} seems to have a row for each document.", _SHAPE_HINT)
-    numbered = [cell.strip() for cell in header] == [str(at + 1) for at in range(len(header))]
+    numbered = counts_up(header) and int(header[0]) == 1
     if corner not in {"", *TERM_NAMES} and all(map(is_numeral, header)) and not numbered:
         raise InputError(f"{table.origin.at(table.header_line)} is not a header.", _SHAPE_HINT)
     terms = tidy_labels([row[first] for row in body])
-    return header, [line for line, _ in rows], terms, [row[first + 1 :] for row in body]
-
-
-def _is_word(cell: str) -> bool:
-    return bool(cell.strip()) and not is_numeral(cell)
+    return header, [line for line, _ in rows], terms, [[row[at] for at in kept] for row in body]
 
 
 def _column_roles(table: Table, header: list[str]) -> tuple[list[int], int | None, tuple[str, ...]]:
@@ -146,7 +140,7 @@ def _column_roles(table: Table, header: list[str]) -> tuple[list[int], int | Non
     for column, name in enumerate(folded(cell[:100]) for cell in header):
         if _DF.fullmatch(name):
             df.append(column)
-        elif _DERIVED.fullmatch(name) or _TOTAL.fullmatch(name):
+        elif _DERIVED.fullmatch(name) or TOTAL_NAME.fullmatch(name):
             notes.append(f"Left out the column {excerpt(header[column])}: it is not a document.")
         else:
             documents.append(column)

@@ -36,6 +36,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+_BLANK = object()
 _DECODER = json.JSONDecoder(object_pairs_hook=_object)
 
 
@@ -85,28 +86,32 @@ def _require_shallow(value: Any) -> None:
 def open_json(source: Source, options: ReadOptions) -> Corpus:
     text = source.text()
     value = parse_json(text, source.name) if text and not text.isspace() else []
+    notes: tuple[str, ...] = ()
     if isinstance(value, dict):
-        value = _documents_in(value, source.name, options)
+        value, notes = _documents_in(value, source.name, options)
     elif not isinstance(value, list):
         raise InputError(
             f"{source.name} holds a single value where a list of documents was meant.",
             'write ["first document", "second document"]',
         )
-    return replace(open_values(value, options, source.name), path=source.path)
+    corpus = open_values(value, options, source.name)
+    return replace(corpus, path=source.path, notes=notes + corpus.notes)
 
 
-def _documents_in(value: dict[str, Any], name: str, options: ReadOptions) -> Any:
+def _documents_in(
+    value: dict[str, Any], name: str, options: ReadOptions
+) -> tuple[Any, tuple[str, ...]]:
     """An object is a wrapper round one list, or else has a document under each id."""
     lists = [key for key, item in value.items() if isinstance(item, list)]
     if len(lists) == 1:
-        return value[lists[0]]
+        return value[lists[0]], (f"Read the documents from the list {excerpt(lists[0])}.",)
     looks_like_columns = options.column is not None or TEXT_NAMES & set(map(folded, value))
     if looks_like_columns or any(isinstance(item, dict) for item in value.values()):
         raise InputError(
             f"{name} is an object with the keys {excerpt(list(value))}, not a list of documents.",
             "write a list of texts or of records; in pandas, to_json(orient='records')",
         )
-    return value
+    return value, ()
 
 
 def open_json_lines(source: Source, options: ReadOptions) -> Corpus:
@@ -135,9 +140,6 @@ def open_json_lines(source: Source, options: ReadOptions) -> Corpus:
 
     notes = columns.notes if columns else ()
     return Corpus(source.name, blocks, source.text_size, source.path, options, notes=notes)
-
-
-_BLANK = object()
 
 
 def _items(source: Source) -> Iterator[tuple[int, Any]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Sequence
 
 NUMERAL = r"[-+−]?(?:(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[-+−]?[0-9]{1,4})?|inf|infinity|nan)"
 _NUMERAL = re.compile(NUMERAL, re.IGNORECASE | re.ASCII)
@@ -15,3 +16,20 @@ def is_numeral(text: str) -> bool:
 def is_index(text: str) -> bool:
     """A whole number in plain digits, small enough to be a position."""
     return re.fullmatch(r"[0-9]{1,15}", text.strip()) is not None
+
+
+def is_word(text: str) -> bool:
+    """Neither a number nor a usual way of leaving one out."""
+    return text.strip() not in ("", "NA", "-") and not is_numeral(text)
+
+
+def counts_up(texts: Iterable[str]) -> bool:
+    """Whether these are 0, 1, 2... or 1, 2, 3..."""
+    gaps = {int(text) - at if is_index(text) else -1 for at, text in enumerate(texts)}
+    return gaps in ({0}, {1})
+
+
+def without_points(labels: Sequence[str]) -> list[str]:
+    """Whole numbers that were stored as floats, such as 2.0, in plain digits."""
+    plain = [re.sub(r"[.,]0$", "", label) for label in labels]
+    return plain if all(map(is_index, plain)) and len(set(plain)) == len(plain) else list(labels)

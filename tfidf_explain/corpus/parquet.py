@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -67,7 +68,9 @@ def open_parquet(source: Source, options: ReadOptions) -> Corpus:
 def _opened(source: Source) -> Iterator[Any]:
     with (
         parsing(source.name, "Parquet"),
-        pa.OSFile(source.path) if source.path else pa.BufferReader(source.data) as file,
+        pa.OSFile(os.fsencode(source.path))
+        if source.path
+        else pa.BufferReader(source.data) as file,
     ):
         yield pq.ParquetFile(file, buffer_size=PIECE_BYTES, pre_buffer=False)
 

@@ -40,6 +40,13 @@ class Table:
     body: Callable[[], Iterator[Row]]
     """The rows below the header. A wholly empty row has no cells."""
     notes: tuple[str, ...] = ()
+    short_header: bool = False
+    """Whether the rows have one cell more than the header, as when R writes row names."""
+
+    @property
+    def full_header(self) -> list[str]:
+        """With an empty name above R's row names."""
+        return [""] * self.short_header + self.header
 
     def filled_rows(self) -> Iterator[Row]:
         return (row for row in self.body() if row[1])
@@ -82,15 +89,19 @@ def open_table(
 ) -> Table:
     """`names` are column names, folded, that tell a header from a title."""
     rows: Callable[[], Iterator[Row]]
+    notes: tuple[str, ...] = ()
     if workbook:
         from tfidf_explain.corpus.workbook import read_sheet
 
-        sheet, notes = read_sheet(source)
-        origin, kind, separator, rows = Origin(source.name, "row"), "xlsx", None, sheet.__iter__
+        sheet, title = read_sheet(source)
+        name = f"{source.name} (sheet {excerpt(title)})" if title else source.name
+        origin, kind, separator, rows = Origin(name, "row"), "xlsx", None, sheet.__iter__
+        if title:
+            notes = (f"Read the sheet {excerpt(title)}; to read another, move it first.",)
     else:
         separator, skip, padded = _dialect(_first_lines(source), names, separators)
         origin, kind = Origin(source.name, "line"), "TSV" if separator == "\t" else "CSV"
-        rows, notes = partial(_csv_rows, source, separator, skip, padded), ()
+        rows = partial(_csv_rows, source, separator, skip, padded)
     top = list(islice(_from_first_filled(rows()), _TITLE_ROWS))
     if not top:
         raise InputError(f"{source.name} is empty.", "check that it is the right file")
@@ -105,7 +116,8 @@ def open_table(
         next((row for row in remaining if row[0] == line), None)
         return remaining
 
-    return Table(origin, kind, separator, header[: extent(header)], line, body, notes)
+    short = {extent(cells) for _, cells in top[start + 1 :]} - {0} == {len(header) + 1}
+    return Table(origin, kind, separator, header[: extent(header)], line, body, notes, short)
 
 
 def extent(cells: Sequence[str]) -> int:
@@ -182,8 +194,8 @@ def _dialect(lines: list[str], names: Collection[str], separators: str) -> tuple
     for separator in separators:
         rows = _sample(lines, separator, padded=False)
         below_title = rows[_header_index(rows[:_TITLE_ROWS], names) :]
-        starts = {cell[0] for row in below_title for cell in row[1:2] if cell}
-        padded = separator == " " or starts == {" "}
+        spaced = [cell[0] == " " for row in below_title for cell in row[1:2] if cell]
+        padded = separator == " " or (spaced[:1] == [True] and sum(spaced) * 2 > len(spaced))
         score = _agreement(_sample(lines, separator, padded) if padded else rows, names)
         if score > best_score:
             best, best_score = (separator, 0, padded), score

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from tfidf_explain.corpus.batching import Record, batches_of, with_distinct_ids
-from tfidf_explain.corpus.columns import TEXT_NAMES, choose_columns, folded
+from tfidf_explain.corpus.columns import TEXT_NAMES, TOTAL_NAME, choose_columns, folded
 from tfidf_explain.corpus.model import Batch, Corpus
 from tfidf_explain.corpus.options import ReadOptions
 from tfidf_explain.corpus.source import Source, excerpt
@@ -19,7 +19,7 @@ def open_tabular(source: Source, options: ReadOptions, workbook: bool) -> Corpus
     table = open_table(source, TEXT_NAMES | asked, workbook)
     header = table.header
     sample = [(cells + [""] * len(header))[: len(header)] for cells in table.sample()]
-    columns = choose_columns(source.name, header, sample, options)
+    columns = choose_columns(table.origin.name, header, sample, options)
     if options.column is None:
         _require_name(table, header[columns.text])
     needed = max(columns.text, columns.id or 0) + 1
@@ -32,6 +32,11 @@ def open_tabular(source: Source, options: ReadOptions, workbook: bool) -> Corpus
             cells = table.fitted(line, cells, len(header), needed)
             if cells == header and len(header) > 1:
                 raise InputError(f"{table.origin.at(line)} repeats the header.", "remove that row")
+            if not cells[columns.text] and TOTAL_NAME.fullmatch(folded(cells[0])):
+                raise InputError(
+                    f"{table.origin.at(line)} could be a row of totals or an empty document.",
+                    f"remove the row, or change its first cell from {excerpt(cells[0])}",
+                )
             yield line, cells[columns.text], None if columns.id is None else cells[columns.id]
 
     def blocks(size: int) -> Iterator[Batch]:

@@ -8,7 +8,7 @@ import zipfile
 from typing import Any
 
 from tfidf_explain import limits
-from tfidf_explain.corpus.source import Source, excerpt, parsing
+from tfidf_explain.corpus.source import Source, parsing
 from tfidf_explain.errors import InputError
 
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
@@ -20,8 +20,8 @@ def require_modest_archive(source: Source) -> None:
         source.require_expansion(sum(member.file_size for member in archive.infolist()))
 
 
-def read_sheet(source: Source) -> tuple[list[tuple[int, list[str]]], tuple[str, ...]]:
-    """The numbered rows of the first visible sheet that has any, and a note if it had rivals."""
+def read_sheet(source: Source) -> tuple[list[tuple[int, list[str]]], str | None]:
+    """The numbered rows of the first visible sheet that has any, and its name if it has rivals."""
     import openpyxl
 
     with parsing(source.name, "xlsx"), source.open() as file, warnings.catch_warnings():
@@ -31,9 +31,8 @@ def read_sheet(source: Source) -> tuple[list[tuple[int, list[str]]], tuple[str, 
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         for sheet in sheets:
             if rows := _rows(sheet, source.name):
-                note = f"Read the sheet {excerpt(sheet.title)}; to read another, move it first."
-                return rows, (note,) if len(sheets) > 1 else ()
-    return [], ()
+                return rows, sheet.title if len(sheets) > 1 else None
+    return [], None
 
 
 def _rows(sheet: Any, name: str) -> list[tuple[int, list[str]]]:

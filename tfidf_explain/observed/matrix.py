@@ -60,5 +60,6 @@ def _read_rows(source: Source) -> ObservedMatrix:
     if frame := read_frame(without_prompts(source.text()), source.name):
         return frame
     spaced = open_table(source, HEADER_NAMES, workbook=False, separators=" ")
-    header = spaced.header[1:] if spaced.header[0] == "#" else spaced.header
-    return read_table(replace(spaced, kind="table", header=header or spaced.header))
+    if spaced.header[0] == "#" and len(spaced.header) > 1:  # as np.savetxt writes a header
+        spaced = replace(spaced, header=spaced.header[1:])
+    return read_table(replace(spaced, kind="table"))

@@ -11,7 +11,7 @@ import numpy as np
 
 from tfidf_explain.arrays import Ints, Strings, concat, encode, strings, take
 from tfidf_explain.corpus.columns import DOCUMENT_NAMES, TERM_NAMES, folded, listed
-from tfidf_explain.corpus.numerals import is_index, is_numeral
+from tfidf_explain.corpus.numerals import counts_up, is_index, is_numeral, is_word, without_points
 from tfidf_explain.corpus.source import excerpt
 from tfidf_explain.corpus.table import Row, Table, extent, tidy_labels
 from tfidf_explain.errors import InputError
@@ -87,8 +87,8 @@ def _grid(table: Table) -> _Grid:
     if commented:
         header[0] = header[0][2:]
     headed = commented or _is_header(header, sample)
-    if headed and sample and all(extent(row) == len(header) + 1 for row in sample):
-        header.insert(0, "")  # R writes nothing above the row names
+    if headed and table.short_header:
+        header.insert(0, "")
     if not headed:
         sample.insert(0, header)
         header = [""] * max(map(extent, sample))
@@ -104,15 +104,14 @@ def _is_header(first: list[str], sample: list[list[str]]) -> bool:
     if not numbers or not cells[0] or folded(cells[0]) in HEADER_NAMES | _ID_NAMES:
         return not (numbers and not all(map(is_index, numbers)) and _is_weight(numbers[0]))
     if not all(map(is_index, numbers)):
-        return any(map(_is_word, cells[2:]))
+        return any(map(is_word, cells[2:]))
     # Whole numbers: pandas' 0, 1, 2, R's 1, 2, 3, terms such as 2019, or a row of counts.
-    counting = [int(number) - index for index, number in enumerate(reversed(numbers))]
     fractions = any(_is_weight(cell) for row in sample for cell in row)
-    if set(counting) in ({0}, {1}) and (len(numbers) > 2 or (fractions and len(numbers) > 1)):
+    if counts_up(reversed(numbers)) and (len(numbers) > 2 or (fractions and len(numbers) > 1)):
         return True
     below = sample[0] if sample else first
     return any(
-        _is_word(cell) and is_numeral(under) for cell, under in zip(cells, below, strict=False)
+        is_word(cell) and is_numeral(under) for cell, under in zip(cells, below, strict=False)
     )
 
 
@@ -128,12 +127,8 @@ def _is_weight(cell: str) -> bool:
     return is_numeral(cell) and not is_index(cell)
 
 
-def _is_word(cell: str) -> bool:
-    return cell.strip() not in ("", "NA", "-") and not is_numeral(cell)
-
-
 def _is_textual(cells: list[str]) -> bool:
-    return sum(map(_is_word, cells)) * 2 >= len(cells)
+    return sum(map(is_word, cells)) * 2 >= len(cells)
 
 
 def _is_unnamed(name: str) -> bool:
@@ -153,7 +148,7 @@ def _long_columns(grid: _Grid) -> tuple[int, int, int, bool | None] | None:
     if doc is not None and term is not None:
         rest = [at for at in used if at not in (doc, term)]
         values = [at for name in _VALUE_NAMES for at in rest if names[at] == name]
-        if any(map(_is_word, samples[term])) or (len(rest) == 1 and values):
+        if any(map(is_word, samples[term])) or (len(rest) == 1 and values):
             if not values and len(rest) != 1:
                 raise InputError(
                     f"It is not obvious which column of {grid.table.origin.name} holds the "
@@ -192,7 +187,10 @@ def _read_long(grid: _Grid, doc: int, term: int, value: int, sure: bool | None) 
     return matrix_of(
         grid.table.origin.name,
         f"long {grid.table.kind}",
-        (Axis(None, tuple(tidy_labels(doc_labels))), Axis(None, tuple(term_labels))),
+        (
+            Axis(None, tuple(without_points(tidy_labels(doc_labels)))),
+            Axis(None, tuple(term_labels)),
+        ),
         (rows, columns),
         Printed.joined(parts),
         rows_are_documents=sure,
@@ -210,11 +208,9 @@ def _holds_labels(grid: _Grid, column: int) -> bool:
         return True
     if len(set(cells)) < len(cells):
         return False
-    whole = all(map(is_index, cells))
     if folded(name) in HEADER_NAMES | _ID_NAMES:
-        return whole or any(map(_is_word, cells))
-    counting = whole and {int(cell) - at for at, cell in enumerate(cells)} in ({0}, {1})
-    return counting and len(cells) > 2 and any(map(_is_weight, chain(*grid.samples)))
+        return all(map(is_index, cells)) or any(map(is_word, cells))
+    return counts_up(cells) and len(cells) > 2 and any(map(_is_weight, chain(*grid.samples)))
 
 
 def _read_wide(grid: _Grid) -> ObservedMatrix:
@@ -243,7 +239,7 @@ def _read_wide(grid: _Grid) -> ObservedMatrix:
         if label is not None:
             labels += grid.column(cells, label).to_pylist()
     corner = "" if label is None else folded(grid.header[label])
-    row_axis = Axis(height) if label is None else axis_of(tidy_labels(labels))
+    row_axis = Axis(height) if label is None else axis_of(without_points(tidy_labels(labels)))
     names = tidy_labels([grid.header[at] for at in wanted])
     return matrix_of(
         name,

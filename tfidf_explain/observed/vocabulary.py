@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tfidf_explain.corpus.columns import TERM_NAMES, folded, listed
-from tfidf_explain.corpus.numerals import is_index, is_numeral
+from tfidf_explain.corpus.numerals import counts_up, is_index, is_numeral, is_word, without_points
 from tfidf_explain.corpus.source import PathLike, excerpt, open_source
 from tfidf_explain.corpus.table import Table, is_workbook, open_table, tidy_labels
 from tfidf_explain.errors import InputError
@@ -81,10 +81,7 @@ def _from_literal(text: str, opening: re.Match[str], name: str) -> list[str]:
 
 def _is_numbering(indexes: Sequence[str]) -> bool:
     """Each of 0, 1, 2... or of 1, 2, 3... once, in any order."""
-    if not all(map(is_index, indexes)):
-        return False
-    ordered = sorted(map(int, indexes))
-    return {index - at for at, index in enumerate(ordered)} in ({0}, {1})
+    return all(map(is_index, indexes)) and counts_up(sorted(indexes, key=int))
 
 
 def _in_order(terms: list[str], indexes: Sequence[str], name: str) -> list[str]:
@@ -97,11 +94,10 @@ def _in_order(terms: list[str], indexes: Sequence[str], name: str) -> list[str]:
 
 
 def _from_table(table: Table) -> list[str]:
-    name, header, rows = table.origin.name, table.header, list(table.filled_rows())
+    name, header, rows = table.origin.name, table.full_header, list(table.filled_rows())
     if not rows:
-        return [] if folded(header[-1]) in TERM_NAMES and len(header) == 1 else tidy_labels(header)
-    if len(header) + 1 == len(rows[0][1]) and rows[0][1][-1].strip():
-        header = ["", *header]  # as R writes it
+        only_names = {*map(folded, header)} <= {"", *TERM_NAMES, *_INDEX_NAMES}
+        return [] if only_names else tidy_labels(header)
     names = [folded(cell) for cell in header]
     if len(names) == 1:
         headed = names[0] in TERM_NAMES | _DEFAULT_HEADERS
@@ -112,9 +108,7 @@ def _from_table(table: Table) -> list[str]:
         body, names = [header, *body], [""] * len(header)
     columns = list(zip(*body, strict=True))
     worded = [
-        at
-        for at, cells in enumerate(columns)
-        if len(columns) == 1 or any(cell.strip() and not is_numeral(cell) for cell in cells)
+        at for at, cells in enumerate(columns) if len(columns) == 1 or any(map(is_word, cells))
     ]
     chosen = [at for at, label in enumerate(names) if label in TERM_NAMES] or worded
     if len(chosen) != 1:
@@ -123,9 +117,11 @@ def _from_table(table: Table) -> list[str]:
             "call that column 'term'",
         )
     terms = tidy_labels(columns[chosen[0]])
-    others = [at for at in range(len(columns)) if at not in worded + chosen]
+    others = {
+        at: without_points(cells) for at, cells in enumerate(columns) if at not in worded + chosen
+    }
     # A column with another name, such as df, may be a numbering by chance.
     numberings = [at for at in others if names[at] in _INDEX_NAMES] or [
-        at for at in others if names[at] in ("", "0", "1", "x") and _is_numbering(columns[at])
+        at for at in others if names[at] in ("", "0", "1", "x") and _is_numbering(others[at])
     ]
-    return _in_order(terms, columns[numberings[-1]], name) if numberings else terms
+    return _in_order(terms, others[numberings[-1]], name) if numberings else terms
