@@ -12,7 +12,7 @@ import numpy as np
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Floats
 from tfidf_explain.formula import variables
-from tfidf_explain.formula.expression import Expression
+from tfidf_explain.formula.expression import Expression, Name, Operation
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import StoredIdf
 from tfidf_explain.weighting.arithmetic import Scope, evaluate
@@ -196,6 +196,14 @@ class Weighting:
     def _by_subtraction(self) -> Floats:
         """tf × idf as Lucene's BM25 reaches it, w - w / (1 + x), which rounds differently."""
         boosted = np.float32(self.formula.boost) * self.idf
-        odds = self._stored(self.bare_tf / (1 - self.bare_tf))
-        product: Floats = boosted - boosted / (1 + odds)
+        product: Floats = boosted - boosted / (1 + self._odds())
         return product
+
+    def _odds(self) -> Floats:
+        """tf / (1 - tf). In a long document the subtraction magnifies its last bit, so for
+        count / (count + x) it is count × (1 / x), rounded at each step as in Lucene."""
+        match self.formula.tf.root:
+            case Operation("/", (Name("count"), Operation("+", (Name("count"), rest)))):
+                x = evaluate(Expression(rest), self._cell_scope, self.formula.log_base, "float32")
+                return self._stored(self._stored(self.rows.count) * (1 / x))
+        return self._stored(self.bare_tf / (1 - self.bare_tf))
