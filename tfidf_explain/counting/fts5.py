@@ -81,7 +81,8 @@ def without_accents(character: str) -> str:
 def _bare(character: str, most_accents: int) -> str:
     if character in ACCENTS:
         return ""
-    base, *accents = unicodedata.normalize("NFD", character)
+    decomposed = unicodedata.normalize("NFD", character)
+    base, accents = decomposed[0], decomposed[1:]
     is_known = base.isascii() and base.isalpha() and character not in _MISSING_FROM_ACCENT_TABLE
     if is_known and 0 < len(accents) <= most_accents:
         return "i" if character == "İ" else base  # İ has no one-letter lower case to fold to

@@ -6,7 +6,6 @@ are words. ICU itself is needed only for the scripts that it cuts by dictionary.
 
 from __future__ import annotations
 
-import re
 from itertools import filterfalse, pairwise
 
 from tfidf_explain.counting.grammar import WORD_BREAK_CLASSES, Grammar
@@ -26,20 +25,23 @@ _ICU = WORD_BREAK_CLASSES | {
     "ideograph": r"\p{Ideographic}",
     "space": r"\p{WB=WSegSpace}",
     "line_end": r"\p{WB=CR}\p{WB=LF}\p{WB=Newline}",
-    "hyphen": r"[a--a]",
+    "hyphen": "[a--a]",  # none joins words
 }
 _QUANTEDA = _ICU | {
     "letter": _LETTER + "@",
     "mid_letter": rf"[[{_ICU['mid_letter']}]--[:\ufe55\uff1a]]",
     "hyphen": r"\p{Pd}",
     "alphanumeric": r"\p{L}\p{N}",
-    "invisible": r"\p{Z}\p{C}\p{M}",
+    # quanteda's test ignores case, and so takes an iota for the subscript one, which is a mark.
+    "invisible": r"\p{Z}\p{C}\p{M}Ιι",
     "punctuation": r"\p{P}",
 }
 
-# Characters that hold on to the next one, and then the one that does not.
+# The first two lines are short cuts for a plain word and a lone sign. In general a segment is
+# characters that hold on to the next one, and then one that does not.
 _SEGMENT = r"""
-    <letter digit>++ (?!<letter digit connector mid_letter mid_digit hyphen mark> | ")
+    <letter digit>++ (?!<connector mark>|["']|<mid_letter mid_digit hyphen><letter digit mark>)
+  | (?!<letter digit katakana connector kana_kanji hangul space flag_half mark>) . (?!<mark>)
   | <line_end>
   | (?: <flag_half> <mark>*+ (?=<flag_half>) )?
     (?: <letter digit>+ <mark>*+ (?=<letter digit connector>)
@@ -72,12 +74,12 @@ _WORD = Grammar(
     _ICU,
 )
 _NEEDS_DICTIONARY = Grammar("<kana_kanji south_east_asian>", _ICU)
-_JOINERS = Grammar("@ | <hyphen>", _QUANTEDA)
+_JOINERS = Grammar("@ | (?<=<letter digit mark>) <hyphen>", _QUANTEDA)
 _INVISIBLE = Grammar("<invisible>+", _QUANTEDA)
 _INVISIBLE_OR_PUNCTUATION = Grammar("<invisible>+ | <punctuation>", _QUANTEDA)
 _KEPT_WHOLE = Grammar(
     r"""(
-      [-+\w.]+ @ [-a-zA-Z0-9]+ (?: \.[-a-zA-Z0-9]+ )* \.[a-z]+
+      [-+\w.]++ @ [-a-zA-Z0-9]+ (?: \.[-a-zA-Z0-9]+ )* \.[a-z]+
     | (?: [-+.a-zA-Z0-9]{2,20}:// | www\. ) [-+\w@\#:.%~=&/]+ (?: \.[-a-zA-Z0-9]+ )+
       (?: [/?\#] [-+\w@\#:.%~=&]+ )* [/?\#]?
     | @ [\w]+
@@ -85,7 +87,7 @@ _KEPT_WHOLE = Grammar(
     )""".replace(r"\w", "a-zA-Z0-9_"),
     _QUANTEDA,
 )
-_MAY_BE_KEPT_WHOLE = re.compile(r"[@#]|://|www\.")
+_CLOSING = "\ue002"
 
 
 def _by_dictionary(segments: list[str]) -> list[str]:
@@ -123,13 +125,21 @@ def _quanteda_segments(text: str) -> list[str]:
     return _by_dictionary(_QUANTEDA_SEGMENTS.on_any.findall(text))
 
 
+def _around_addresses(text: str) -> list[str]:
+    """quanteda puts private characters around each address or tag, cuts, and joins what lies
+    between them. A mark that clings to the closing one hides it, so that tag stays in pieces."""
+    first, *rest = _KEPT_WHOLE.compiled_for(text).split(text)
+    tokens = _quanteda_segments(first)
+    for whole, after in zip(rest[::2], rest[1::2], strict=True):
+        closing, *following = _quanteda_segments(_CLOSING + after)
+        tokens += [whole] if closing == _CLOSING else [*_quanteda_segments(whole), closing]
+        tokens += following
+    return tokens
+
+
 def _quanteda_tokens(text: str, dropped: Grammar) -> list[str]:
-    if _MAY_BE_KEPT_WHOLE.search(text):
-        tokens = []
-        for index, part in enumerate(_KEPT_WHOLE.compiled_for(text).split(text)):
-            tokens += [part] if index % 2 else _quanteda_segments(part)
-    else:
-        tokens = _quanteda_segments(text)
+    may_hold_address = "@" in text or "#" in text or "://" in text or "www." in text
+    tokens = _around_addresses(text) if may_hold_address else _quanteda_segments(text)
     return list(filterfalse(dropped.compiled_for(text).fullmatch, tokens))
 
 

@@ -56,6 +56,7 @@ def _settings(a: Arguments) -> Settings:
     parameters = {
         "unicode_form": "NFC",
         "lowercase": a.tolower and "each_token",
+        "lowercase_given_tokens": True,
         "token_pattern": Cut.ICU_TOKENS_NO_PUNCTUATION if a.remove_punct else Cut.ICU_TOKENS,
         "min_df": a.min_docfreq or 1,
         "max_df": a.max_docfreq or 1.0,

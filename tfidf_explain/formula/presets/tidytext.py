@@ -15,7 +15,6 @@ from tfidf_explain.formula.preset import (
     only,
     switch,
 )
-from tfidf_explain.formula.presets import r_values
 from tfidf_explain.formula.values import Cut
 
 _OWN_TOKENS = "give the documents as tokens"
@@ -35,7 +34,6 @@ def _settings(a: Arguments) -> Settings:
         {
             "lowercase": a.to_lower,
             "token_pattern": Cut.ICU_WORDS,
-            "stop_words": a.stopwords,
             "count_empty_documents": False,
             "tf": "count / length",
         }
@@ -53,7 +51,9 @@ PRESETS = [
             "token": only("words", _OWN_TOKENS),
             "format": only("text", _OWN_TOKENS),
             "to_lower": Argument(True, readers.boolean, "lowercase"),
-            "stopwords": Argument(None, readers.optional(r_values.words)),
+            "stopwords": only(
+                None, "it leaves NA rows in the table; for an anti_join, write stop_words=[...]"
+            ),
             "strip_punct": only(True, _OWN_TOKENS),
             "strip_numeric": only(False, _OWN_TOKENS),
             "collapse": only(None, "join the documents beforehand"),

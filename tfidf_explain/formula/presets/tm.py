@@ -22,11 +22,6 @@ from tfidf_explain.formula.presets import r_values, smart_letters
 from tfidf_explain.formula.readers import number, optional
 from tfidf_explain.formula.values import TermList, stop_list
 
-_TOKEN_PATTERNS = {
-    "SimpleCorpus": r"[^ \t\n\r\f\v]+",
-    # The C library's white space, which leaves out the no-break spaces.
-    "VCorpus": r"[^ \t\n\r\f\v\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000]+",
-}
 _DELETIONS = {"removePunctuation": r"!-/:-@\[-`{-~", "removeNumbers": "0-9"}
 _SMART_TF = {letter: smart_letters.TF[letter] for letter in "nlabL"}
 _NEEDED_BY_NORM = {"n": (), "c": (), "u": ("pivot", "slope"), "b": ("alpha",)}
@@ -107,7 +102,6 @@ def _delete_pattern(a: Arguments) -> str | None:
 
 
 def _settings(a: Arguments) -> Settings:
-    corpus = "VCorpus" if a.corpus == "VCorpus" else "SimpleCorpus"
     (shortest, longest), (min_df, max_df) = a.wordLengths, a.bounds
     if a.dictionary and (min_df > 1 or max_df):
         raise not_modelled("dictionary together with bounds", "a fixed vocabulary is never pruned")
@@ -116,10 +110,10 @@ def _settings(a: Arguments) -> Settings:
     parameters = {
         "lowercase": a.tolower and "per_character",
         "delete_pattern": _delete_pattern(a),
-        "token_pattern": _TOKEN_PATTERNS[corpus],
+        "token_pattern": r"[^ \t\n\r\f\v]+",
         "min_length": shortest if shortest > 1 else 0,
         "max_length": longest,
-        "length_unit": "characters" if corpus == "VCorpus" else "bytes",
+        "length_unit": "characters" if a.corpus == "VCorpus" else "bytes",
         "stop_words": a.stopwords,
         "vocabulary": a.dictionary,
         "min_df": max(min_df, 1),
