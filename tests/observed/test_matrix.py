@@ -121,6 +121,7 @@ SAMPLES = {
     "pandas wrapped": (NAMED.to_string(line_width=30), DOCS, TERMS),
     "pandas axis names": (str(NAMED.rename_axis(index="doc", columns="term")), DOCS, TERMS),
     "pandas NaN": (str(FRAME.replace(0, np.nan)), None, TERMS),
+    "notebook": (NAMED.to_csv(sep="\t") + "3 rows × 4 columns\n", DOCS, TERMS),
     "scipy": (str(sp.csr_matrix(X)), None, None),
     "old scipy": (str(sp.csr_matrix(X)).partition("Values\n")[2], None, None),
     "gensim": ("\n".join(map(str, BAGS)), None, None),
@@ -183,6 +184,18 @@ def test_what_r_writes(corpus):
     assert cells("tidytext.long") == by_pandas("tidytext.long", ["document", "word"])
     turned = {cell[::-1]: value for cell, value in cells("tm.terms-in-rows-csv2").items()}
     assert turned == by_pandas("tm.wide", None)
+
+
+@pytest.mark.parametrize("terms", [("a", "3.50"), ("nan", "inf"), ("2019", "2020")])
+def test_terms_that_are_numbers(read, terms):
+    frame = pd.DataFrame([[0.5, 0], [0, 0.25]], columns=terms)
+    for text in (frame.to_csv(), str(frame)):
+        assert cells_of(read(text)) == {(0, terms[0]): 0.5, (1, terms[1]): 0.25}
+
+
+def test_a_printed_list_of_cells(read):
+    frame = pd.DataFrame({"doc": [1, 1, 2], "term": ["a", "b", "a"], "w": [0.5, 0.25, 1]})
+    assert cells_of(read(str(frame))) == {("1", "a"): 0.5, ("1", "b"): 0.25, ("2", "a"): 1}
 
 
 def test_orientation_is_claimed_only_where_the_file_says(read):
@@ -258,6 +271,7 @@ BAD = [
     ("", "is empty"),
     ("cat\ndog\n", "no column of numbers"),
     (",a,b\n", "no numbers"),
+    ("0.5,0.1,0.2,x\n0.5,0.1,0.2,0.3\n", "line 1, column 4"),
     ("a,b,\n0.5,0.1,0\n0.2,0.3,1\n", "name every column"),
     (",a,b\n0,0.5,0.1\n1,0.2,x\n", "line 3, column 'b': 'x' is not a number"),
     (",a,b\n0,0.5,0.1\n1,0.2", "line 3 has only 2"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from tfidf_explain.observed.cells import axis_of, matrix_of, nan_means_absent
 from tfidf_explain.observed.model import Axis, ObservedMatrix
 from tfidf_explain.observed.printed import Printed, parse_number_list
 
-_FOOTER = re.compile(r"^ *+\[([0-9]{1,15}) rows x ([0-9]{1,15}) columns\]\s*+\Z", re.MULTILINE)
+_FOOTER = re.compile(r"^ *+\[?([0-9]{1,15}) rows [x×] ([0-9]{1,15}) columns\]?\s*+\Z", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,11 @@ class _Group:
 
 def read_frame(text: str, name: str) -> ObservedMatrix | None:
     """None if the text is not laid out as pandas would."""
+    text = text.replace("\t", "  ")  # as copied from a notebook
     footer = _FOOTER.search(text)
-    blocks = re.split(r"\n(?:[ \t]*+\n)+", text[: footer.start()] if footer else text)
-    found = [_group(block.strip("\n").split("\n")) for block in blocks if block.strip()]
-    while found and found[0] is None and len(found) > 1 and _is_title(blocks):
-        del found[0], blocks[0]
+    parts = re.split(r"\n(?: *+\n)+", text[: footer.start()] if footer else text)
+    blocks = list(dropwhile(_is_title, filter(str.strip, parts)))
+    found = [_group(block.strip("\n").split("\n")) for block in blocks]
     groups = [group for group in found if group]
     if not groups and not footer:
         return None
@@ -72,19 +72,18 @@ def read_frame(text: str, name: str) -> ObservedMatrix | None:
     )
 
 
-def _is_title(blocks: list[str]) -> bool:
-    return "\n" not in blocks[0].strip()
+def _is_title(block: str) -> bool:
+    return "\n" not in block.strip()
 
 
 def _axis(labels: list[str], hidden: bool, size: int | None) -> tuple[Axis, list[int]]:
     """Of an axis with a gap, only the names that were printed are known."""
+    in_order = list(range(len(labels)))
     if not hidden:
-        return axis_of(labels if any(labels) else list(map(str, range(len(labels))))), list(
-            range(len(labels))
-        )
+        return axis_of(labels) if any(labels) else Axis(len(labels)), in_order
     if labels[0] == "0" and all(map(is_index, labels)) and (size or 0) - 1 in (-1, int(labels[-1])):
         return Axis(int(labels[-1]) + 1), list(map(int, labels))
-    return Axis(None, tuple(labels)), list(range(len(labels)))
+    return Axis(None, tuple(labels)), in_order
 
 
 def _is_gap(word: str) -> bool:
@@ -128,6 +127,7 @@ def _width(names: list[str], rows: list[list[str]], count: int) -> int:
     fractions = any("." in word for row in rows for word in row[1 - count :])
     width = count - (numbered and count > 1 and (len(names) == count - 1 or fractions))
     labels = {" ".join(row[:-width]) for row in rows}
-    # A name in the corner is that of the columns. Without it, or with repeats, this is a list.
-    cornered = len(names) == width + 1 and "" not in labels and len(labels) == len(rows)
+    # One name more is that of the columns, unless it heads a column of text beside the index.
+    plain = len(labels) == len(rows) and not all(re.match(r"$|[0-9]+ ", label) for label in labels)
+    cornered = len(names) == width + 1 and " " not in names[0] and plain
     return width if len(names) == width or cornered else 0

@@ -19,6 +19,7 @@ from tfidf_explain.observed.model import ObservedMatrix
 from tfidf_explain.observed.tables import HEADER_NAMES, read_table
 
 _HEAD_BYTES = 2**16
+_NOTEBOOK_FOOTER = re.compile(r"^[0-9]++ rows × [0-9]++ columns", re.MULTILINE)
 _JSON_START = re.compile(r'\s*+(\[\s*+)?\{\s*+["}]')
 
 
@@ -38,7 +39,7 @@ def read_matrix(path: PathLike, encoding: str | None = None) -> ObservedMatrix:
         return _read_json(source)
     if read := reader_for(without_prompts(head)):
         return read(without_prompts(source.text()), source.name)
-    return _read_rows(source)
+    return _read_rows(source, head)
 
 
 def _read_json(source: Source) -> ObservedMatrix:
@@ -53,9 +54,9 @@ def _read_json(source: Source) -> ObservedMatrix:
     return from_mappings(documents, source.name, "JSON", printed=not ours)
 
 
-def _read_rows(source: Source) -> ObservedMatrix:
+def _read_rows(source: Source, head: str) -> ObservedMatrix:
     """Rows whose cells are parted by a separator or, failing that, by spaces."""
-    if is_delimited(source, HEADER_NAMES):
+    if is_delimited(source, HEADER_NAMES) and not _NOTEBOOK_FOOTER.search(head):
         return read_table(open_table(source, HEADER_NAMES, workbook=False))
     if frame := read_frame(without_prompts(source.text()), source.name):
         return frame

@@ -24,6 +24,10 @@ _VALUE_NAMES = ("tf_idf", "tfidf", "tf-idf", "tf.idf", "bm25", "weight", "score"
 HEADER_NAMES = DOCUMENT_NAMES | TERM_NAMES
 _OWN_HEADER = ["doc", "term", "weight"]
 _CHUNK_CELLS = 2**18
+_FORMATS_HINT = (
+    "give a table of weights, an .npz, .npy, .mtx or JSON file, "
+    "or what NumPy, pandas, scipy, gensim or Spark printed"
+)
 
 
 @dataclass(frozen=True)
@@ -93,34 +97,27 @@ def _grid(table: Table) -> _Grid:
         sample.insert(0, header)
         header = [""] * max(map(extent, sample))
     if not sample:
-        raise InputError(f"{table.origin.name} has a header but no numbers.", "check the file")
+        raise InputError(f"{table.origin.name} has a header but no numbers.", _FORMATS_HINT)
     columns = zip(*(_padded(row, len(header)) for row in sample), strict=True)
     return _Grid(table, header, headed, [[cell.strip() for cell in cells] for cells in columns])
 
 
 def _is_header(first: list[str], sample: list[list[str]]) -> bool:
-    cells = [cell.strip() for cell in first]
-    numbers = list(_trailing_numerals(cells))
-    if not numbers or not cells[0] or folded(cells[0]) in HEADER_NAMES | _ID_NAMES:
-        return not (numbers and not all(map(is_index, numbers)) and _is_weight(numbers[0]))
-    if not all(map(is_index, numbers)):
-        return any(map(is_word, cells[2:]))
-    # Whole numbers: pandas' 0, 1, 2, R's 1, 2, 3, terms such as 2019, or a row of counts.
-    fractions = any(_is_weight(cell) for row in sample for cell in row)
-    if counts_up(reversed(numbers)) and (len(numbers) > 2 or (fractions and len(numbers) > 1)):
+    """Terms may be numbers, and so may the names of documents."""
+    labelled = bool(sample) and all(row[0].strip() and not _is_weight(row[0]) for row in sample)
+    if not any(map(is_numeral, first)) or (labelled and not first[0].strip()):
         return True
-    below = sample[0] if sample else first
-    return any(
-        is_word(cell) and is_numeral(under) for cell, under in zip(cells, below, strict=False)
-    )
-
-
-def _trailing_numerals(cells: list[str]) -> Iterator[str]:
-    """From the last, backwards."""
-    for cell in reversed(cells):
-        if not is_numeral(cell):
-            return
-        yield cell
+    weights = sum(map(_is_weight, first))
+    below = sample[0] if sample else []
+    if any(is_word(cell) and is_numeral(under) for cell, under in zip(first, below, strict=False)):
+        return weights * 2 <= len(first)
+    if weights:
+        return False
+    # Whole numbers: pandas' 0, 1, 2, R's 1, 2, 3, or a row of counts.
+    numbers = list(filter(is_numeral, first))
+    fractions = any(map(_is_weight, chain(*sample)))
+    numbered = counts_up(numbers) and len(numbers) > (1 if fractions else 2)
+    return numbered or folded(first[0]) in HEADER_NAMES | _ID_NAMES
 
 
 def _is_weight(cell: str) -> bool:
@@ -217,10 +214,7 @@ def _read_wide(grid: _Grid) -> ObservedMatrix:
     name, width = grid.table.origin.name, len(grid.header)
     start = next((at for at in range(width) if not _holds_labels(grid, at)), None)
     if start is None:
-        raise InputError(
-            f"{name} has no column of numbers.",
-            "give a table of weights, an .npz, .npy or .mtx file, or pasted console output",
-        )
+        raise InputError(f"{name} has no column of numbers.", _FORMATS_HINT)
     # R's row numbers may come before the names, and a sheet may start with an empty column.
     label = next((at for at in reversed(range(start)) if any(grid.samples[at])), None)
     wanted = [
