@@ -205,5 +205,5 @@ class Weighting:
         match self.formula.tf.root:
             case Operation("/", (Name("count"), Operation("+", (Name("count"), rest)))):
                 x = evaluate(Expression(rest), self._cell_scope, self.formula.log_base, "float32")
-                return self._stored(self._stored(self.rows.count) * (1 / x))
+                return self._stored(self.rows.count.astype(np.float32) * (1 / x))
         return self._stored(self.bare_tf / (1 - self.bare_tf))
