@@ -80,6 +80,7 @@ def read_counts(table: Any, n_docs: int | None = None, encoding: str | None = No
         table.notes + notes,
         given_df,
         n_docs,
+        is_counts=True,
     )
 
 

@@ -63,3 +63,4 @@ class Corpus:
     given_df: Mapping[str, int] | None = field(default=None)
     """From a table of counts with a df column."""
     given_n_docs: int | None = None
+    is_counts: bool = False
