@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Ints, Strings
-
-_CELLS_PER_CHUNK = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +26,8 @@ class Counts:
     ) -> Counts:
         """From the row and the term of each occurrence."""
         bits = len(terms).bit_length()
-        key_type = np.uint32 if (n_rows + 1) << bits < 2**32 else np.int64
-        keys = rows.astype(key_type)
+        key_type: Any = np.uint32 if (n_rows + 1) << bits < 2**32 else np.int64
+        keys: Ints = rows.astype(key_type)
         keys <<= bits
         keys |= ids.astype(key_type, copy=False)
         if repeats is None:
@@ -41,24 +39,13 @@ class Counts:
         np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
         edges = np.flatnonzero(is_edge)
         keys = keys[edges[:-1]]
-        offsets = np.searchsorted(keys, np.arange(n_rows + 1, dtype=key_type) << bits)
+        row_starts: Ints = np.arange(n_rows + 1, dtype=key_type) << bits
+        offsets = np.searchsorted(keys, row_starts)
         keys &= (1 << bits) - 1
         if repeats is None:
             return cls(terms, offsets, keys.astype(np.int32), np.diff(edges).astype(np.int32))
         return cls(
             terms, offsets, keys.astype(np.int32), np.diff(arrays.offsets_of(repeats)[edges])
-        )
-
-    @classmethod
-    def stack(cls, parts: Sequence[Counts]) -> Counts:
-        if len(parts) == 1:
-            return parts[0]
-        terms, renumberings = arrays.unite([part.terms for part in parts])
-        return cls(
-            terms,
-            arrays.offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
-            np.concatenate([new[p.columns] for p, new in zip(parts, renumberings, strict=True)]),
-            np.concatenate([part.counts for part in parts]),
         )
 
     @property
@@ -68,20 +55,6 @@ class Counts:
     @cached_property
     def rows(self) -> Ints:
         return arrays.rows_of(self.offsets)
-
-    def between(self, start: int, stop: int) -> Counts:
-        cells = slice(self.offsets[start], self.offsets[stop])
-        offsets = self.offsets[start : stop + 1] - self.offsets[start]
-        return Counts(self.terms, offsets, self.columns[cells], self.counts[cells])
-
-    def spans(self) -> list[tuple[int, int]]:
-        """Runs of rows small enough to be worked on in the processor's cache."""
-        marks = np.searchsorted(self.offsets, np.arange(0, self.offsets[-1], _CELLS_PER_CHUNK))
-        edges = sorted({0, *marks.tolist(), self.n_rows})
-        return list(pairwise(edges))
-
-    def chunks(self) -> Iterator[Counts]:
-        return (self.between(*span) for span in self.spans())
 
     def with_cells(self, rows: Ints, terms: Sequence[str]) -> tuple[Counts, Ints]:
         """The same counts with these cells present, as zeros if need be, and where each one is."""

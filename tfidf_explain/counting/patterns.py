@@ -70,7 +70,8 @@ def _leaves(tree: Any) -> Iterator[Any]:
     """Anything that this does not know how to open comes out as a leaf, and proves nothing."""
     for item in tree:
         kind, details = item[0].name, item[1]
-        if kind in _REPEATS or kind in ("ASSERT", "ASSERT_NOT") or (kind == "SUBPATTERN" and not details[1] and not details[2]):
+        is_plain_group = kind == "SUBPATTERN" and not any(details[1:3])  # no flags of its own
+        if is_plain_group or kind in _REPEATS or kind in ("ASSERT", "ASSERT_NOT"):
             yield from _leaves(details[-1])
         elif kind == "BRANCH":
             for branch in details[1]:

@@ -12,6 +12,8 @@ import pyarrow.compute as pc
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Strings
 from tfidf_explain.corpus.model import Batch
+from tfidf_explain.counting.analyzer import Analyzer
+from tfidf_explain.counting.counts import Counts
 from tfidf_explain.counting.cutters import Tokens
 
 
@@ -20,6 +22,7 @@ class Text:
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
+        self.kept_counts: dict[Analyzer, Counts] = {}
 
     @cached_property
     def pieces(self) -> Tokens:

@@ -28,19 +28,15 @@ class Statistics:
 
     @classmethod
     def of(cls, counts: Counts, n_features: int | None = None) -> Statistics:
-        terms, chunks = counts.terms, counts.chunks()
         if n_features:
-            terms, to = hashing.columns_of(counts.terms, n_features)
-            chunks = (
-                Counts.tally(terms, c.rows, to[c.columns], c.n_rows, c.counts) for c in chunks
-            )
-        df, cf = np.zeros(len(terms), np.int64), np.zeros(len(terms), np.int64)
-        for chunk in chunks:
-            columns = chunk.columns.astype(np.intp)
-            np.add.at(df, columns, 1)
-            np.add.at(cf, columns, chunk.counts.astype(np.int64))
+            names, column = hashing.columns_of(counts.terms, n_features)
+            columns = column[counts.columns]
+            counts = Counts.tally(names, counts.rows, columns, counts.n_rows, counts.counts)
+        columns, size = counts.columns.astype(np.intp), len(counts.terms)
+        df = np.bincount(columns, minlength=size)
+        cf = np.bincount(columns, counts.counts, size).astype(np.int64)
         n_empty = int(np.count_nonzero(np.diff(counts.offsets) == 0))
-        return cls(terms, df, cf, counts.n_rows, n_empty)
+        return cls(counts.terms, df, cf, counts.n_rows, n_empty)
 
     @classmethod
     def merge(cls, parts: Sequence[Statistics]) -> Statistics:

@@ -17,7 +17,7 @@ from tfidf_explain.counting.cutters import Cutter, Tokens
 from tfidf_explain.counting.documents import contents_of
 from tfidf_explain.counting.ngrams import ngrams
 from tfidf_explain.counting.pieces import Text, change_each, change_lines
-from tfidf_explain.counting.transforms import transforms_of
+from tfidf_explain.counting.transforms import Transform, transforms_of
 from tfidf_explain.errors import FormulaError, TfidfExplainError
 from tfidf_explain.formula.values import Callback
 
@@ -37,6 +37,8 @@ class Tokenizer:
         return cls(Text(Batch(arrays.strings(texts), np.arange(1, len(texts) + 1))))
 
     def counts(self, analyzer: Analyzer) -> Counts:
+        if analyzer.unhashed in self._text.kept_counts:
+            return self._text.kept_counts[analyzer.unhashed]
         tokens = self.tokens(analyzer)
         ngram_range = (1, 1) if analyzer.analyzer == "char_wb" else analyzer.ngram_range
         joiner = "" if analyzer.analyzer == "char" else " "
@@ -73,11 +75,16 @@ class Tokenizer:
     def _cut(self, analyzer: Analyzer, cutter: Cutter, piecewise: bool) -> Tokens:
         texts = self._text.pieces.terms if piecewise else self._batch.strings
         apply = change_lines if piecewise else change_each
-        for transform in transforms_of(analyzer):
+        transforms = transforms_of(analyzer)
+        late = [each for each in transforms if each.follows_cutting]
+        for transform in (each for each in transforms if each not in late):
             texts = self._once(texts, transform, lambda: apply(texts, transform))  # noqa: B023
         padded = analyzer.analyzer == "char_wb" and analyzer.ngram_range
         stage = (analyzer.analyzer, analyzer.token_pattern, padded)
-        return self._once(texts, stage, lambda: cutter.cut(texts))
+        tokens = self._once(texts, stage, lambda: cutter.cut(texts))
+        if not late:
+            return tokens
+        return self._once(tokens, late[0], lambda: tokens.respelled(apply(tokens.terms, late[0])))
 
     def _as_given(self, analyzer: Analyzer) -> Tokens:
         if analyzer.analyzer != "word":
@@ -85,6 +92,9 @@ class Tokenizer:
                 f"analyzer={analyzer.analyzer!r} needs text, and these documents are tokens."
             )
         tokens = self._once(None, "given", self._given_tokens)
+        if analyzer.lowercase_given_tokens and self._batch.repeats is None:
+            lowered = change_each(tokens.terms, Transform("lowercase", analyzer.lowercase))
+            tokens = tokens.respelled(lowered)
         if analyzer.stop_words and analyzer.stop_given_tokens:
             return tokens.keeping(~_is_stop_word(tokens.terms, analyzer))
         return tokens

@@ -61,6 +61,16 @@ _AS_IN_BOOKS = str.maketrans({"^": "**", "×": "*", "·": "*", "÷": "/", "−":
 class Expression:
     root: Node
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type, tuple[Node]]:
+        return Expression, (self.root,)  # a hash holds in one process only
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.root)
+
     @cached_property
     def names(self) -> frozenset[str]:
         return frozenset(node.name for node in _walk(self.root) if isinstance(node, Name))
@@ -70,9 +80,12 @@ class Expression:
         return any(isinstance(n, Operation) and n.operator == "log" for n in _walk(self.root))
 
     def renamed(self, old: str, new: str) -> Expression:
+        """With a name, or a function, in place of another."""
+
         def rename(node: Node) -> Node:
             if isinstance(node, Operation):
-                return Operation(node.operator, tuple(map(rename, node.operands)))
+                operator = new if node.operator == old else node.operator
+                return Operation(operator, tuple(map(rename, node.operands)))
             return Name(new) if node == Name(old) else node
 
         return Expression(rename(self.root))

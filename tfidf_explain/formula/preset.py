@@ -94,6 +94,8 @@ class Preset:
     aliases: tuple[str, ...] = ()
     positional: str | None = None
     is_book: bool = False
+    recipe: Callable[[Formula], str | None] | None = None
+    """Code that makes the library give another formula's numbers where no argument can."""
 
     @cached_property
     def default(self) -> Formula:
@@ -126,7 +128,7 @@ class Preset:
             name: readers.read(name, own.get(name, argument.default), argument.reader)
             for name, argument in self.arguments.items()
         }
-        return self.settings(Arguments(**values, given=frozenset(own)))
+        return self.settings(Arguments(**values, given=own.keys()))
 
     def _check_names(self, ours: Mapping[str, Any]) -> None:
         for name in ours:

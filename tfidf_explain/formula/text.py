@@ -21,8 +21,13 @@ _NAMES: dict[str, Any] = {
     "str.split": str.split,
     "float": "float64",
     # Calls pasted from R and JavaScript.
-    "TRUE": True, "FALSE": False, "NULL": None, "Inf": math.inf,
-    "true": True, "false": False, "null": None,
+    "TRUE": True,
+    "FALSE": False,
+    "NULL": None,
+    "Inf": math.inf,
+    "true": True,
+    "false": False,
+    "null": None,
     **{f"{module}.e": math.e for module in ("math", "np", "numpy")},
     **{
         f"{module}.{dtype}": dtype

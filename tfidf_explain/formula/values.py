@@ -95,6 +95,15 @@ class Documents:
 FitSource = Source | str | Documents
 
 
+def is_opaque(value: object) -> bool:
+    """Whether only a live object can hold the value, so that formula text cannot say it."""
+    if isinstance(value, TermList):
+        return value.stored
+    return isinstance(value, StoredIdf) or (
+        isinstance(value, Callback) and value.function is not str.split
+    )
+
+
 def stop_list_names() -> list[str]:
     return sorted(path.stem for path in STOP_LISTS.glob("*.txt"))
 

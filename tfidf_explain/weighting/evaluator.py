@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+import math
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.arrays import Strings
 from tfidf_explain.corpus import Corpus, open_corpus
 from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.counting.counts import Counts
@@ -32,14 +38,16 @@ class Evaluator:
         self._vocabularies: dict[Hashable, Vocabulary] = {}
         self._avg_l2: dict[Formula, float] = {}
 
-    def prepare(self, formulas: Iterable[Formula]) -> None:
+    def prepare(self, formulas: Sequence[Formula], all_rows: bool = False) -> None:
         """Counts what all these formulas need, in one pass over each corpus."""
         wanted: dict[FitSource, list[Analyzer]] = {}
         for formula in formulas:
             for source in formula.fit:
                 wanted.setdefault(source, []).append(Analyzer.of(formula))
+            if all_rows:
+                wanted.setdefault(Source.CORPUS, []).append(Analyzer.of(formula).unhashed)
         for source, analyzers in wanted.items():
-            self.survey_of(source).scan(analyzers)
+            self.survey_of(source).scan(analyzers, keep_counts=all_rows)
 
     def survey_of(self, source: FitSource) -> Survey:
         if source not in self._surveys:
@@ -59,30 +67,30 @@ class Evaluator:
         return Rows(counts, self.vocabulary(formula), pools=formula.unseen == "pool")
 
     def weigh(self, formula: Formula, counts: Counts) -> Weighting:
-        avg_l2 = self._average_l2(formula) if formula.uses("avg_l2") else 0.0
-        return Weighting(formula, self.rows(formula, counts), avg_l2)
+        return Weighting(formula, self.rows(formula, counts), self._fit(formula))
 
     def over_corpus(
         self, formulas: Sequence[Formula], job: Callable[..., R], task: str = "Weighing"
     ) -> Iterator[R]:
-        """Calls `job(first_row, *weightings)` on each run of rows, and yields in order."""
-        analyzers = [Analyzer.of(formula) for formula in formulas]
-        self.survey.scan_matrices(analyzers)
-        matrices = [self.survey.counts(analyzer) for analyzer in analyzers]
-        for formula, counts in zip(formulas, matrices, strict=True):
-            self.weigh(formula, counts.between(0, 0))  # fits once, before the threads start
+        """Calls `job(first_row, *weightings)` on each block of rows, and yields in order."""
+        self.prepare(formulas, all_rows=True)
+        for formula in formulas:
+            self._fit(formula)  # once, before the threads start
 
-        def run(span: tuple[int, int]) -> R:
-            pairs = zip(formulas, matrices, strict=True)
-            return job(span[0], *(self.weigh(f, counts.between(*span)) for f, counts in pairs))
+        def run(first_row: int, *counts: Counts) -> R:
+            return job(first_row, *map(self.weigh, formulas, counts))
 
-        spans = max(matrices, key=lambda counts: len(counts.columns)).spans()
-        for done, result in enumerate(self.workers.map(run, spans), 1):
-            self.workers.progress(task, done / len(spans))
-            yield result
+        return self.survey.over_counts(list(map(Analyzer.of, formulas)), run, task)
+
+    def listed_terms(self, formula: Formula) -> Strings:
+        """The corpus's terms that the formula keeps, the commonest first."""
+        statistics = self.survey.statistics(Analyzer.of(formula).unhashed)
+        kept = np.flatnonzero(self.vocabulary(formula).facts(statistics.terms).kept)
+        kept = kept[statistics.cf[kept] > 0]
+        return arrays.take(statistics.terms, kept[np.argsort(-statistics.df[kept], kind="stable")])
 
     def accept(self, formula: Formula) -> None:
-        """Refuses what the formula's library would. `custom(...)` is ours, and always has a value."""
+        """Refuses what the formula's library would. `custom(...)` always has a value."""
         if formula.origin is None or formula.changes:
             return
         refusals, vocabulary = formula.origin.refusals, self.vocabulary(formula)
@@ -95,13 +103,13 @@ class Evaluator:
                 )
         if EMPTY_VOCABULARY in refusals and not vocabulary.size:
             raise _empty_vocabulary(formula, vocabulary)
-        if EMPTY_DOCUMENT in refusals:
-            for counts in self.survey.chunks(Analyzer.of(formula)):
-                if not self.rows(formula, counts).of_rows("length").all():
-                    raise FormulaError(
-                        f"{formula}: {refusals[EMPTY_DOCUMENT]}, and the corpus has one.",
-                        "remove the documents that have no terms",
-                    )
+        if EMPTY_DOCUMENT in refusals and not all(
+            self.over_corpus([formula], lambda _, each: each.rows.of_rows("length").all())
+        ):
+            raise FormulaError(
+                f"{formula}: {refusals[EMPTY_DOCUMENT]}, and the corpus has one.",
+                "remove the documents that have no terms",
+            )
 
     def _open(self, source: FitSource) -> Corpus:
         options = self.survey.corpus.options
@@ -118,14 +126,22 @@ class Evaluator:
         except InputError as error:
             raise InputError(f"fit: {error.message}", error.hint) from None
 
-    def _average_l2(self, formula: Formula) -> float:
+    def _fit(self, formula: Formula) -> float:
+        """Returns the mean Euclidean length of the fitted documents, if the formula uses it."""
+        n_fitted = self.vocabulary(formula).statistics.n_counted
+        if not formula.uses("avg_l2"):
+            return 0.0
+
+        def lengths(_: int, counts: Counts) -> list[float]:
+            return list(Weighting(formula, self.rows(formula, counts)).variable("l2"))
+
         if formula not in self._avg_l2:
-            total = sum(
-                Weighting(formula, self.rows(formula, counts)).variable("l2").sum()
-                for source in formula.fit
-                for counts in self.survey_of(source).chunks(Analyzer.of(formula))
+            blocks = (
+                block
+                for survey in map(self.survey_of, formula.fit)
+                for block in survey.over_counts([Analyzer.of(formula)], lengths, "Measuring")
             )
-            self._avg_l2[formula] = float(total) / self.vocabulary(formula).statistics.n_counted
+            self._avg_l2[formula] = math.fsum(chain.from_iterable(blocks)) / n_fitted
         return self._avg_l2[formula]
 
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Floats, Ints, Strings
-from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.stages import Weighting
@@ -24,6 +23,10 @@ class Matrix:
     offsets: Ints
     columns: Ints
     values: Floats
+    units: Floats | None = None
+    """For a matrix read from text, one in the last printed digit of each value."""
+    zero_unit: float = 0.0
+    """The same for the cells that it does not list."""
 
     @classmethod
     def of(cls, weighting: Weighting) -> Matrix:
@@ -37,59 +40,64 @@ class Matrix:
     def n_rows(self) -> int:
         return len(self.offsets) - 1
 
+    @property
+    def is_finite(self) -> bool:
+        return bool(np.isfinite(self.values).all())
+
+    def keys(self) -> Ints:
+        return arrays.cell_keys(arrays.rows_of(self.offsets), self.columns)
+
     def between(self, start: int, stop: int) -> Matrix:
-        cells = slice(self.offsets[start], self.offsets[stop])
-        offsets = self.offsets[start : stop + 1] - self.offsets[start]
-        return Matrix(self.terms, offsets, self.columns[cells], self.values[cells])
+        offsets = self.offsets[start : stop + 1]
+        return self._of_cells(slice(offsets[0], offsets[-1]), offsets - offsets[0])
 
     def pick(self, rows: Ints) -> Matrix:
         sizes = self.offsets[rows + 1] - self.offsets[rows]
-        cells = arrays.ranges(self.offsets[rows], sizes)
-        return Matrix(self.terms, arrays.offsets_of(sizes), self.columns[cells], self.values[cells])
+        return self._of_cells(arrays.ranges(self.offsets[rows], sizes), arrays.offsets_of(sizes))
 
     def renumbered(self, terms: Strings, new_column: Ints) -> Matrix:
         """Over other terms, with each row in their order."""
-        keys = arrays.cell_keys(arrays.rows_of(self.offsets), new_column[self.columns])
-        order = arrays.order_within_rows(keys, self.offsets)
-        return Matrix(terms, self.offsets, keys[order].astype(np.int32), self.values[order])
+        moved = replace(self, terms=terms, columns=new_column[self.columns].astype(np.int32))
+        return moved._of_cells(arrays.order_within_rows(moved.keys(), self.offsets), self.offsets)
+
+    def _of_cells(self, cells: Ints | slice, offsets: Ints) -> Matrix:
+        units = None if self.units is None else self.units[cells]
+        columns, values = self.columns[cells], self.values[cells]
+        return Matrix(self.terms, offsets, columns, values, units, self.zero_unit)
 
     def documents(self) -> Iterator[dict[str, float]]:
-        terms = self.terms.to_pylist()
         for start in range(0, self.n_rows, 4096):
-            part = self.between(start, min(start + 4096, self.n_rows))
-            names, values = [terms[c] for c in part.columns.tolist()], part.values.tolist()
+            part = self.between(start, start + 4096)
+            names, values = arrays.take(self.terms, part.columns).to_pylist(), part.values.tolist()
             for first, last in pairwise(part.offsets.tolist()):
                 yield dict(zip(names[first:last], values[first:last], strict=True))
 
 
 def whole_matrix(evaluator: Evaluator, formula: Formula) -> Matrix:
     """With the vocabulary's columns, in its order."""
-    counts = evaluator.survey.counts(Analyzer.of(formula))
+    evaluator.prepare([formula], all_rows=True)
     evaluator.accept(formula)
-    terms = _columns(evaluator, formula, counts.terms)
-    new_column = arrays.find(counts.terms, terms)
+    terms = _columns(evaluator, formula)
 
     def listed(_: int, weighting: Weighting) -> Matrix:
-        return Matrix.of(weighting).renumbered(terms, new_column)
+        matrix = Matrix.of(weighting)
+        return matrix.renumbered(terms, arrays.find(matrix.terms, terms))
 
-    # Filled in place, since joining the parts at the end would need the memory twice.
-    offsets = np.zeros(counts.n_rows + 1, np.int64)
-    columns = np.empty(len(counts.columns), np.int32)
-    values = np.empty(len(counts.columns), formula.dtype)
-    row = 0
-    for part in evaluator.over_corpus([formula], listed):
-        cells = slice(offsets[row], offsets[row] + len(part.columns))
-        columns[cells], values[cells] = part.columns, part.values
-        offsets[row : row + part.n_rows + 1] = part.offsets + offsets[row]
-        row += part.n_rows
-    return Matrix(terms, offsets, columns[: offsets[-1]], values[: offsets[-1]])
+    parts = list(evaluator.over_corpus([formula], listed))
+    return Matrix(
+        terms,
+        arrays.offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
+        np.concatenate([part.columns for part in parts]),
+        np.concatenate([part.values for part in parts]),
+    )
 
 
-def _columns(evaluator: Evaluator, formula: Formula, present: Strings) -> Strings:
+def _columns(evaluator: Evaluator, formula: Formula) -> Strings:
     vocabulary = evaluator.vocabulary(formula)
-    kept = arrays.take(present, np.flatnonzero(vocabulary.facts(present).kept))
-    if not formula.n_features:
-        if formula.vocabulary or present is vocabulary.statistics.terms:
-            return vocabulary.terms()
-        kept, _ = arrays.unite([vocabulary.terms(), kept])
-    return arrays.take(kept, arrays.sort_order(kept))
+    if formula.n_features:
+        terms = evaluator.listed_terms(formula)
+    elif formula.vocabulary or formula.unseen in ("drop", "pool"):
+        return vocabulary.terms()
+    else:
+        terms, _ = arrays.unite([vocabulary.terms(), evaluator.listed_terms(formula)])
+    return arrays.take(terms, arrays.sort_order(terms))

@@ -49,6 +49,8 @@ class Weighting:
         """One value, or one for each row, or one for each cell, as the name implies."""
         if name in variables.CONSTANTS:
             return getattr(self.formula, name)
+        if name == "N" and self.formula.n_docs:
+            return self.formula.n_docs
         if name in variables.OF_CORPUS:
             return self.rows.vocabulary.variable(name)
         if name in variables.OF_TERM:

@@ -24,7 +24,7 @@ POOL = "[UNK]"
 FATES = (None, "fit", "vocabulary", "min_df", "max_df", "min_cf", "max_features")
 """The parameter that drops a term, or None for one that is kept."""
 
-_REMEMBERED = 64
+_REMEMBERED = 16
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,10 @@ class Vocabulary:
         # A share is of the documents counted, so that `n_docs` changes N and nothing else.
         n_docs = self._n_measured + statistics.n_elsewhere
         fate[statistics.df > formula.max_df.documents(n_docs)] = FATES.index("max_df")
-        fate[statistics.df < formula.min_df.documents(n_docs)] = FATES.index("min_df")
+        least = formula.min_df.documents(n_docs)
+        if formula.floor_min_df:
+            least = int(least)
+        fate[statistics.df < least] = FATES.index("min_df")
         candidates = np.flatnonzero(fate == 0)
         if formula.max_features is not None and len(candidates) > formula.max_features:
             scores = statistics.df if formula.rank_by == "df" else statistics.cf
@@ -172,12 +175,15 @@ class Vocabulary:
             lowest = np.partition(scores[candidates], -how_many)[-how_many]
             candidates = candidates[scores[candidates] >= lowest]
             if ties == "all":
-                return candidates
-        if ties != "first_seen":
+                return np.asarray(candidates)
+        if not ties.endswith("first_seen"):
             terms = arrays.take(self.statistics.terms, candidates)
             candidates = candidates[arrays.sort_order(terms)][:: -1 if ties == "descending" else 1]
         if ties.startswith("numpy"):
             # The very sort that scikit-learn runs, on the same type: it is not stable.
             dtype = self._formula.dtype if ties == "numpy" else "int64"
-            return candidates[(-scores[candidates].astype(dtype)).argsort()[:how_many]]
-        return candidates[np.argsort(-scores[candidates], kind="stable")[:how_many]]
+            order = (-scores[candidates].astype(dtype)).argsort()
+        else:
+            order = np.argsort(-scores[candidates], kind="stable")
+        top: Ints = candidates[order[:how_many]]
+        return top

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import codecs
+import itertools
+from functools import cache
 from typing import Any
 
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula import readers
+from tfidf_explain.formula.model import Formula, read_parameters
 from tfidf_explain.formula.preset import (
     CROSSED_DF_LIMITS,
     Argument,
@@ -101,6 +104,16 @@ def _unused(a: Arguments) -> list[str]:
     ]
 
 
+def _weighting(a: Arguments) -> dict[str, Any]:
+    return {
+        "rank_by": "df" if a.binary else "cf",
+        "tf": "1" if a.binary else "1 + log(count)" if a.sublinear_tf else "count",
+        "idf": (SMOOTH_IDF if a.smooth_idf else "log(N/df)") if a.use_idf else None,
+        "idf_offset": 1,
+        "norm": a.norm,
+    }
+
+
 def _settings(a: Arguments) -> Settings:
     if a.input != "content":
         raise not_modelled(f"input={a.input!r}", "give the folder of files as the corpus instead")
@@ -115,16 +128,42 @@ def _settings(a: Arguments) -> Settings:
         if argument.copies
     } | {
         "token_pattern": _token_pattern(a),
-        "rank_by": "df" if a.binary else "cf",
         "ties": "numpy_integer" if a.dtype.startswith("int") else "numpy",
-        "tf": "1" if a.binary else "1 + log(count)" if a.sublinear_tf else "count",
-        "idf": (SMOOTH_IDF if a.smooth_idf else "log(N/df)") if a.use_idf else None,
-        "idf_offset": 1,
-        "norm": a.norm,
+        **_weighting(a),
         "dtype": "float32" if a.dtype == "float32" else "float64",
     }
     crossed = "scikit-learn refuses a max_df that stands for fewer documents than min_df"
     return Settings(parameters, {CROSSED_DF_LIMITS: crossed}, tuple(notes))
+
+
+def _recipe(target: Formula) -> str | None:
+    from tfidf_explain.formula.presets.sklearn_recipe import recipe
+
+    return recipe(target)
+
+
+def is_sklearn(formula: Formula) -> bool:
+    return formula.origin is not None and formula.origin.preset == "sklearn"
+
+
+def vectorizer_arguments(formula: Formula) -> dict[str, Any] | None:
+    """What to build a real TfidfVectorizer with, if the formula is one, whatever its `fit`."""
+    if formula.origin is None or not is_sklearn(formula) or formula.changes.keys() - {"fit"}:
+        return None
+    given = {name: value for name, value in formula.origin.arguments.items() if name != "fit"}
+    if given.keys() - _ARGUMENTS.keys() or formula.origin.model is not None:
+        return None
+    if given.get("stop_words") is not None and not isinstance(given["stop_words"], str):
+        given["stop_words"] = list(given["stop_words"])
+    return given | {"ngram_range": formula.ngram_range}
+
+
+@cache
+def switch_combinations() -> list[tuple[dict[str, Any], dict[str, Any]]]:
+    """All 48 settings of the weighting switches, each with the parameters that it sets."""
+    every = itertools.product(*WEIGHTING_SWITCHES.values())
+    settings = [dict(zip(WEIGHTING_SWITCHES, values, strict=True)) for values in every]
+    return [(each, read_parameters(_weighting(Arguments(**each)))) for each in settings]
 
 
 PRESETS = [
@@ -145,6 +184,7 @@ PRESETS = [
             switch("stop_words", "english"),
             switch("ngram_range", (1, 2), (1, 3), (2, 2)),
         ),
+        recipe=_recipe,
         aliases=("TfidfVectorizer", "scikit_learn"),
         traps=(
             "Words of one letter are dropped, which changes the rest of the row through the norm.",

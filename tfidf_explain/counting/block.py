@@ -1,0 +1,74 @@
+"""The counting of one block, on this machine and on a cluster alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from tfidf_explain import arrays
+from tfidf_explain.corpus.model import Batch, Block
+from tfidf_explain.counting.analyzer import Analyzer
+from tfidf_explain.counting.holders import Holders, Probe
+from tfidf_explain.counting.pieces import Text
+from tfidf_explain.counting.statistics import Statistics
+from tfidf_explain.counting.tokenizer import Tokenizer
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How much lies in a block, or before one."""
+
+    documents: int = 0
+    lines: int = 0
+    skipped: int = 0
+    size: int = 0
+
+    def __add__(self, other: Extent) -> Extent:
+        return Extent(
+            self.documents + other.documents,
+            self.lines + other.lines,
+            self.skipped + other.skipped,
+            self.size + other.size,
+        )
+
+
+class KeptBlock:
+    """A block that is read and split only once."""
+
+    def __init__(self, block: Block) -> None:
+        self._block = block
+        self._text: Text | None = None
+
+    def text(self) -> Text:
+        self._text = self._text or Text(self._block.load())
+        return self._text
+
+    def load(self) -> Batch:
+        return self.text().batch
+
+
+def text_of(block: Block) -> Text:
+    return block.text() if isinstance(block, KeptBlock) else Text(block.load())
+
+
+def measure_and_run(job: Callable[[Text], R], block: Block) -> tuple[Extent, R]:
+    text = text_of(block)
+    batch = text.batch
+    size = len(arrays.bytes_in(batch.strings))
+    return Extent(len(batch), batch.lines_spanned, batch.skipped, size), job(text)
+
+
+def count_block(
+    analyzers: Sequence[Analyzer], probes: Sequence[Probe], keep_counts: bool, text: Text
+) -> tuple[dict[Analyzer, Statistics], list[Holders]]:
+    tokenizer = Tokenizer(text)
+    counts = {analyzer: tokenizer.counts(analyzer) for analyzer in analyzers}
+    if keep_counts:
+        text.kept_counts |= {analyzer.unhashed: each for analyzer, each in counts.items()}
+    inputs = {analyzer: (counts[analyzer], analyzer.n_features) for analyzer in analyzers}
+    statistics = {each: Statistics.of(*each) for each in set(inputs.values())}
+    by_analyzer = {analyzer: statistics[each] for analyzer, each in inputs.items()}
+    return by_analyzer, [Holders.of(probe, counts) for probe in probes]
