@@ -1,0 +1,3 @@
+from tfidf_explain.cli import main
+
+main()

@@ -1,0 +1,123 @@
+"""Turns what a caller passes into a corpus, an evaluator, formulas and matrices."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
+
+from tfidf_explain.corpus import Corpus, ReadOptions, open_corpus
+from tfidf_explain.counting.workers import Progress, Workers
+from tfidf_explain.errors import FormulaError, InputError
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.saved import is_saved_model, load_formula
+from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.weighting.evaluator import Evaluator
+
+if TYPE_CHECKING:
+    from tfidf_explain.observed import ObservedMatrix
+
+
+CorpusLike: TypeAlias = str | os.PathLike[str] | Corpus | Iterable[str] | Iterable[Iterable[str]]
+FormulaLike: TypeAlias = Any
+"""Formula text, a Formula, a live vectorizer or Pipeline, or the path of a saved one."""
+
+
+class Options(TypedDict, total=False):
+    """Keywords that every function takes. Each is the flag of the same name."""
+
+    input_format: str | None
+    column: str | None
+    id_column: str | None
+    encoding: str | None
+    keep_blank: bool
+    trust_pickle: bool
+    jobs: int | None
+    scheduler: Any
+    """A Dask client, or the address of a scheduler."""
+    block_size: int | None
+    progress: Progress
+
+
+@contextmanager
+def evaluating(corpus: CorpusLike, options: Options) -> Iterator[Evaluator]:
+    given: dict[str, Any] = dict(options)
+    if unknown := given.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+
+    def of(kind: Any) -> dict[str, Any]:
+        return {
+            each.name: given[each.name] for each in dataclasses.fields(kind) if each.name in given
+        }
+
+    with ExitStack() as stack:
+        client = None
+        if given.get("scheduler") is not None:
+            from tfidf_explain.counting.cluster import connected
+
+            client = stack.enter_context(connected(given["scheduler"]))
+        workers = Workers(**of(Workers), client=client)
+        yield Evaluator(open_corpus(corpus, ReadOptions(**of(ReadOptions))), workers)
+
+
+def several(value: Any) -> list[Any]:
+    """One item, or any number of them, as a list."""
+    if value is None:
+        return []
+    is_one = isinstance(value, str | os.PathLike) or hasattr(value, "transform")
+    return list(value) if isinstance(value, Iterable) and not is_one else [value]
+
+
+def as_formula(formula: FormulaLike, options: Options) -> Formula:
+    if isinstance(formula, Formula):
+        return formula
+    if isinstance(formula, str | os.PathLike):
+        text = os.fspath(formula)
+        if is_saved_model(text):
+            return load_formula(text, options.get("trust_pickle", False))
+        return parse_formula(text)
+    if not hasattr(formula, "fit"):
+        raise FormulaError(
+            f"a formula is text or a scikit-learn vectorizer, not {type(formula).__name__}."
+        )
+    from tfidf_explain.formula.live import formula_of
+
+    return formula_of(formula)
+
+
+def as_matrix(matrix: Any, options: Options) -> ObservedMatrix:
+    from tfidf_explain import observed
+
+    if isinstance(matrix, str | os.PathLike):
+        return observed.read_matrix(matrix, options.get("encoding"))
+    return observed.matrix_from(matrix)
+
+
+def as_side(side: Any, options: Options) -> Formula | ObservedMatrix:
+    """A side of a diff. Text is a file if it has the look of one, and else a formula."""
+    if isinstance(side, str | os.PathLike):
+        text = os.fspath(side)
+        is_path = isinstance(side, os.PathLike) or re.search(r"[./\\]|^-$", text)
+        is_call = "(" in text and not os.path.exists(text)  # noqa: PTH110 - this never raises
+        is_formula = is_saved_model(text) or is_call or not is_path
+    else:
+        is_formula = isinstance(side, Formula) or hasattr(side, "fit")
+    return as_formula(side, options) if is_formula else as_matrix(side, options)
+
+
+def as_vocabulary(vocabulary: Any, options: Options) -> tuple[str, ...] | None:
+    if vocabulary is None:
+        return None
+    if isinstance(vocabulary, str | os.PathLike):
+        from tfidf_explain.observed import read_vocabulary
+
+        return read_vocabulary(vocabulary, options.get("encoding"))
+    terms = list(vocabulary)
+    if isinstance(vocabulary, Mapping):
+        terms.sort(key=vocabulary.__getitem__)
+    if not terms or not all(isinstance(term, str) for term in terms):
+        raise InputError("a vocabulary is a file, a list of terms or a dict of term to column.")
+    return tuple(map(str, terms))

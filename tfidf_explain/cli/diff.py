@@ -1,0 +1,41 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import tfidf_explain
+from tfidf_explain.cli import options
+from tfidf_explain.cli.running import run
+from tfidf_explain.report.formats import REPORTS
+
+
+@click.command(
+    "diff",
+    cls=options.Command,
+    short_help="How do two formulas differ over my corpus, and does it matter?",
+    examples=(
+        "diff corpus.txt textbook sklearn",
+        "diff corpus.txt sklearn \"gensim(smartirs='ltc')\"",
+        "diff corpus.txt exported.csv sklearn --rtol 1e-6",
+    ),
+)
+@click.argument("arguments", type=options.FORMULA, nargs=-1, metavar="CORPUS A B")
+@click.option("--rtol", type=float, help="Relative tolerance.  [default: 1e-9]")
+@click.option("--atol", type=float, help="Absolute tolerance.  [default: 1e-12]")
+@options.vocabulary()
+@options.counts()
+@options.reading()
+@options.output(REPORTS)
+def command(arguments: tuple[str, ...], **flags: Any) -> int:
+    """Compares every cell of A and B, each a formula or a matrix file, and proves the causes.
+    Exits with 1 if they differ."""
+    if len(arguments) != (2 if flags["counts"] else 3):
+        message = (
+            "Give CORPUS A B, or --counts TABLE A B. Put quotes round a formula with brackets."
+        )
+        raise click.UsageError(message, click.get_current_context())
+    *corpus, a, b = arguments
+    flags = {name: v for name, v in flags.items() if v is not None or name not in ("rtol", "atol")}
+    flags |= {"corpus": corpus[0] if corpus else None, "a": a, "b": b}
+    return int(not run(tfidf_explain.diff, REPORTS, flags, [a, b, flags["vocabulary"]]).equal)

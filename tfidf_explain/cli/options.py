@@ -1,0 +1,181 @@
+"""Flags that mean the same under every command."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from tfidf_explain.corpus.options import INPUT_FORMATS
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Command(click.Command):
+    """A command whose help opens with examples."""
+
+    def __init__(self, *args: Any, examples: Sequence[str] = (), **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.examples = examples
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write("Examples:\n")
+        for example in self.examples:
+            formatter.write(f"  tfidf-explain {example}\n")
+        formatter.write("\n")
+        super().format_help(ctx, formatter)
+
+
+class _Text(click.ParamType[str]):
+    """Read as UTF-8, whatever the locale."""
+
+    name = "text"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            return str(value).encode(errors="surrogateescape").decode()
+        except UnicodeError:
+            self.fail("it is not valid UTF-8.", param, ctx)
+
+
+class _Formula(_Text):
+    name = "formula"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return str(value) if os.path.isfile(value) else super().convert(value, param, ctx)  # noqa: PTH113
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        from tfidf_explain.formula.presets import all_presets
+
+        presets = [
+            CompletionItem(name, help=preset.summary)
+            for name, preset in all_presets().items()
+            if name.startswith(incomplete)
+        ]
+        return presets or [CompletionItem(incomplete, type="file")]
+
+
+TEXT, FORMULA = _Text(), _Formula()
+FILE = click.Path(allow_dash=True, readable=False)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(function: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def cells() -> Decorator:
+    return together(
+        click.option(
+            "-t",
+            "--term",
+            "terms",
+            type=TEXT,
+            multiple=True,
+            metavar="TERM",
+            help="A term, in any letter case. Repeatable.",
+        ),
+        click.option(
+            "-d",
+            "--doc",
+            "docs",
+            type=TEXT,
+            multiple=True,
+            metavar="N",
+            help="A document's number, from 1, or its id. Repeatable.",
+        ),
+    )
+
+
+def formula(help: str) -> Decorator:
+    return click.option(
+        "-f", "--formula", type=FORMULA, default="sklearn", show_default=True, help=help
+    )
+
+
+def vocabulary() -> Decorator:
+    return click.option(
+        "--vocabulary",
+        type=FILE,
+        metavar="FILE",
+        help="The terms, in the order of a matrix's columns.",
+    )
+
+
+def counts() -> Decorator:
+    return together(
+        click.option(
+            "--counts",
+            type=FILE,
+            metavar="TABLE",
+            help="In place of CORPUS, counts of terms by documents, with an optional df column.",
+        ),
+        click.option(
+            "--n-docs",
+            type=click.IntRange(1),
+            metavar="N",
+            help="N, where --counts shows only some documents.",
+        ),
+    )
+
+
+def reading() -> Decorator:
+    return together(
+        click.option(
+            "--input-format",
+            type=click.Choice(INPUT_FORMATS, case_sensitive=False),
+            metavar="FORMAT",
+            help=f"{', '.join(INPUT_FORMATS)}. By default, from the name.",
+        ),
+        click.option("--column", type=TEXT, metavar="NAME", help="The column that holds the text."),
+        click.option(
+            "--id-column", type=TEXT, metavar="NAME", help="The column that names the documents."
+        ),
+        click.option("--encoding", metavar="NAME", help="Of text files.  [default: utf-8]"),
+        click.option("--keep-blank", is_flag=True, help="Count blank lines as empty documents."),
+        click.option(
+            "--trust-pickle",
+            is_flag=True,
+            help="Load a .pkl or .joblib formula, which runs its code.",
+        ),
+        click.option(
+            "-j",
+            "--jobs",
+            type=click.IntRange(1, 1024),
+            metavar="N",
+            help="Cores to use.  [default: all, up to 8]",
+        ),
+    )
+
+
+def scheduler() -> Decorator:
+    return click.option(
+        "--scheduler", metavar="ADDRESS", help="Have this Dask cluster do the counting."
+    )
+
+
+def output(formats: Sequence[str]) -> Decorator:
+    return together(
+        click.option(
+            "--format",
+            type=click.Choice(formats, case_sensitive=False),
+            metavar="FORMAT",
+            help=f"{', '.join(formats)}. By default text, or as -o implies.",
+        ),
+        click.option(
+            "-o",
+            "--output",
+            type=FILE,
+            metavar="FILE",
+            help="Write here instead of to standard output.",
+        ),
+    )

@@ -1,0 +1,128 @@
+"""The program as a whole: finds the command, and turns every ending into an exit code."""
+
+from __future__ import annotations
+
+import difflib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+from click.shell_completion import CompletionItem
+
+from tfidf_explain import __version__
+from tfidf_explain.cli.options import Command
+from tfidf_explain.errors import InputError, TfidfExplainError
+
+COMMANDS = ("explain", "grid", "diff", "identify", "weights", "formulas")
+COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+class Program(Command, click.Group):
+    """Without a command's name, the arguments are `explain`'s."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"tfidf_explain.cli.{cmd_name}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in (*COMMANDS, "-h", "--help", "--version"):
+            near = difflib.get_close_matches(args[0].lower(), COMMANDS, n=1, cutoff=0.7)
+            is_word = args[0].isalpha() and not os.path.exists(args[0])  # noqa: PTH110
+            if near and is_word and not ctx.resilient_parsing:
+                raise InputError(
+                    f"there is no command or file called {args[0]}.", f"did you mean {near[0]}?"
+                )
+            args = ["explain", *args]
+        return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        # A shell offers either files or words, so commands come only once one is being typed.
+        found = super().shell_complete(ctx, incomplete) if incomplete else []
+        return found or [CompletionItem(incomplete, type="file")]
+
+
+@click.group(
+    cls=Program,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    subcommand_metavar="[COMMAND] CORPUS [ARGS]...",
+    examples=(
+        "corpus.txt --term không",
+        "diff corpus.txt sklearn \"gensim(smartirs='ltc')\"",
+        "identify corpus.txt --saw 'không@5=0.755' --saw 'là@1=0.299'",
+        "check corpus.txt",
+    ),
+    epilog="Exit codes: 0 nothing to report; 1 a difference, a failed check or no match; "
+    "2 could not run.",
+)
+@click.version_option(__version__, prog_name="tfidf-explain")
+def program() -> None:
+    """Tells you why two tf-idf numbers disagree. With no command, it runs explain."""
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # The products here are small, and starting BLAS's threads takes longer than they do.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(_run(list(sys.argv[1:] if arguments is None else arguments)))
+
+
+def _run(arguments: list[str]) -> int:
+    try:
+        _complete_if_asked()
+        with program.make_context("tfidf-explain", arguments) as context:
+            code = program.invoke(context)
+        sys.stdout.flush()
+        return int(code or 0)
+    except click.exceptions.Exit as exit:
+        return exit.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return COULD_NOT_RUN
+    except click.ClickException as error:
+        where: Any = getattr(error, "ctx", None)
+        return _fail(error.format_message(), f"see {where.command_path} -h" if where else "")
+    except TfidfExplainError as error:
+        return _fail(error.message, error.hint)
+    except MemoryError:
+        return _fail("ran out of memory.", "try --jobs 1, or shorter n-grams")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
+        return PIPE_CLOSED
+    except OSError as error:
+        return _fail(f"{error.filename or 'input or output failed'}: {error.strerror}.", "")
+    except Exception:
+        # Left to itself, Python would exit with 1, which a script would take for a finding.
+        sys.excepthook(*sys.exc_info())
+        return _fail("this is a fault in tfidf-explain.", "please report it, with the lines above")
+
+
+def _complete_if_asked() -> None:
+    if os.environ.get("_TFIDF_EXPLAIN_COMPLETE"):
+        program.main([], "tfidf-explain")
+
+
+def _fail(message: str, hint: str) -> int:
+    from tfidf_explain.report.escaping import visible
+
+    for label, colour, text in (("error", "red", message), ("help", "green", hint)):
+        if text:
+            head = (
+                f"{label}:"
+                if os.environ.get("NO_COLOR")
+                else click.style(f"{label}:", colour, bold=True)
+            )
+            click.echo(f"{head} {visible(text)}", err=True)
+    return COULD_NOT_RUN

@@ -1,0 +1,110 @@
+"""What every command does around its one call of the API."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from tfidf_explain.cli.progress import showing_progress
+from tfidf_explain.errors import InputError, TfidfExplainError
+from tfidf_explain.report.formats import format_for
+
+if TYPE_CHECKING:
+    from tfidf_explain.api.results import Report
+
+R = TypeVar("R", bound="Report")
+
+_WIDEST = 110
+
+
+def run(
+    call: Callable[..., R],
+    formats: tuple[str, ...],
+    flags: dict[str, Any],
+    files: Iterable[Any] = (),
+) -> R:
+    """Calls the API with the flags and writes its result. `files` are any formulas and further
+    files that it reads, so that the output cannot replace one."""
+    output, format = flags.pop("output"), flags.pop("format")
+    output = None if output == "-" else output
+    format = format or (format_for(Path(output), formats) if output else "text")
+    names = [name for name in (flags.get("corpus"), flags.get("counts"), *files) if name]
+    if names.count("-") > 1:
+        raise InputError("only one input can be standard input.")
+    if output:
+        from tfidf_explain.report.files import refuse_if_input
+
+        refuse_if_input(output, [*names, *_fit_files(names)])
+    elif format == "npz" and sys.stdout.isatty():
+        raise InputError("an .npz file is not for a terminal.", "add -o weights.npz")
+    if "counts" in flags:
+        flags["corpus"] = _corpus(
+            flags.pop("corpus"), flags.pop("counts"), flags.pop("n_docs"), flags
+        )
+    with showing_progress() as progress:
+        result = call(**flags, **({"progress": progress} if "jobs" in flags else {}))
+        if output:
+            progress("Writing", 0)
+            result.save(output, format)
+    if not output:
+        _print(result, format)
+    if format in ("csv", "npz"):
+        _print_reading(result)
+    return result
+
+
+def _corpus(
+    corpus: str | None, counts: str | None, n_docs: int | None, flags: dict[str, Any]
+) -> Any:
+    if corpus and counts:
+        raise click.UsageError("Give CORPUS or --counts, not both.", click.get_current_context())
+    if counts:
+        from tfidf_explain.corpus.counts import read_counts
+
+        return read_counts(counts, n_docs, flags["encoding"])
+    if n_docs:
+        raise InputError(
+            "--n-docs goes with --counts.", 'for a corpus, write "sklearn(n_docs=1000)"'
+        )
+    if corpus is None:
+        message = "Missing argument CORPUS: a file, a folder, or - for standard input."
+        raise click.UsageError(message, click.get_current_context())
+    if not os.path.lexists(corpus) and corpus != "-":
+        return Path(corpus)  # so that it is reported as a missing file, whatever it looks like
+    return corpus
+
+
+def _fit_files(texts: Iterable[str]) -> Iterator[str]:
+    from tfidf_explain.formula.text import parse_formula
+
+    for text in texts:
+        try:
+            yield from (source for source in parse_formula(text).fit if isinstance(source, str))
+        except TfidfExplainError:
+            continue  # not a formula, or one that the call itself will refuse
+
+
+def _print(result: Report, format: str) -> None:
+    if format != "text":
+        result.write(sys.stdout.buffer, format)
+        return
+    is_terminal = sys.stdout.isatty()
+    width = shutil.get_terminal_size().columns if is_terminal or "COLUMNS" in os.environ else 80
+    wants_colour = is_terminal or bool(os.environ.get("FORCE_COLOR"))
+    colour = wants_colour and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    sys.stdout.write(result.to_text(min(width, _WIDEST), colour))
+
+
+def _print_reading(result: Any) -> None:
+    """These formats have no place for it, and N decides every idf."""
+    from tfidf_explain.report.escaping import visible
+    from tfidf_explain.report.words import what_was_read
+
+    for line in (what_was_read(result.corpus), *result.notes):
+        click.echo(visible(line), err=True)

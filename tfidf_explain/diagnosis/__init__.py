@@ -1,0 +1,1 @@
+"""Explain, grid, diff, identify and check. Each returns a frozen result and prints nothing."""

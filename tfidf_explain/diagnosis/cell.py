@@ -1,0 +1,50 @@
+"""One term in one document, under any formula."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tfidf_explain.counting.analyzer import Analyzer
+from tfidf_explain.counting.counts import Counts
+from tfidf_explain.counting.documents import Document
+from tfidf_explain.diagnosis.sample import Sample
+from tfidf_explain.diagnosis.terms import column_for
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.stages import Weighting
+
+
+@dataclass(frozen=True)
+class Located:
+    column: str
+    """The term as this analyzer spells it."""
+    counts: Counts
+    index: int
+
+
+class Cell:
+    def __init__(self, evaluator: Evaluator, term: str, document: Document) -> None:
+        self.evaluator = evaluator
+        self.term = term
+        self.document = document
+        self.sample = Sample(evaluator, [document])
+        self._located: dict[Analyzer, Located] = {}
+
+    def locate(self, formula: Formula) -> Located:
+        analyzer = Analyzer.of(formula).unhashed
+        if analyzer not in self._located:
+            row = self.sample.counts(analyzer)
+            column = column_for(self.term, analyzer, self.evaluator, row)
+            counts, [index] = row.with_cells(np.zeros(1, np.int64), [column])
+            self._located[analyzer] = Located(column, counts, int(index))
+        return self._located[analyzer]
+
+    def weigh(self, formula: Formula) -> tuple[Weighting, int]:
+        located = self.locate(formula)
+        return self.evaluator.weigh(formula, located.counts), located.index
+
+    def weight(self, formula: Formula) -> float:
+        weighting, index = self.weigh(formula)
+        return float(weighting.weight[index]) + 0.0  # no negative zero

@@ -1,0 +1,1 @@
+"""Named rules for what goes quietly wrong with a corpus under a formula."""

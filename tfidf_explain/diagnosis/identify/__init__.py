@@ -1,0 +1,1 @@
+"""From the numbers that someone has to the formula that made them."""

@@ -1,0 +1,102 @@
+"""What a library's own arguments can and cannot change."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from tfidf_explain.errors import FormulaError
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.preset import Preset, Switch
+from tfidf_explain.formula.presets import find_preset
+from tfidf_explain.formula.spelling import spell, spell_parameter, written
+from tfidf_explain.formula.values import is_opaque
+
+Setting = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How one library would be given the other side's value of a parameter."""
+
+    library: str
+    text: str
+    has_switch: bool
+
+
+def library_of(formula: Formula) -> Preset | None:
+    preset = find_preset(formula.origin.preset) if formula.origin else None
+    return preset if preset and not preset.is_book else None
+
+
+def spell_setting(setting: Setting) -> str:
+    return ", ".join(f"{name}={spell(value)}" for name, value in setting.items())
+
+
+def build(preset: Preset, arguments: Setting) -> Formula | None:
+    """With the arguments that are at their defaults left out. None if the library refuses."""
+    try:
+        return preset.formula(
+            {
+                name: value
+                for name, value in arguments.items()
+                if name not in preset.arguments
+                or name == preset.positional
+                or spell(value) != spell(preset.arguments[name].default)
+            }
+        )
+    except FormulaError:
+        return None
+
+
+def with_defaults(preset: Preset, switch: Switch) -> list[Setting]:
+    """The default setting and then the switch's own, each naming all of its arguments."""
+    default = {name: preset.arguments[name].default for setting in switch for name in setting}
+    return [default, *({**default, **setting} for setting in switch)]
+
+
+def copies_from(preset: Preset, target: Formula) -> list[Setting]:
+    return [
+        {name: written(getattr(target, argument.copies))}
+        for name, argument in preset.arguments.items()
+        if argument.copies
+        and target.reads(argument.copies)
+        and not is_opaque(getattr(target, argument.copies))
+    ]
+
+
+@lru_cache(maxsize=16)
+def _one_change_away(side: Formula, text: str, target: Formula) -> list[tuple[Setting, Formula]]:
+    preset = library_of(side)
+    assert preset is not None and side.origin is not None
+    given = side.origin.arguments
+    now = {name: argument.default for name, argument in preset.arguments.items()} | dict(given)
+    settings = [each for switch in preset.switches for each in with_defaults(preset, switch)]
+    changed = [
+        {name: value for name, value in setting.items() if spell(value) != spell(now[name])}
+        for setting in (*settings, *copies_from(preset, target))
+    ]
+    built = ((setting, build(preset, {**given, **setting})) for setting in changed if setting)
+    return [(setting, formula) for setting, formula in built if formula]
+
+
+def in_own_words(side: Formula, other: Formula, parameter: str) -> tuple[Wording, ...]:
+    preset = library_of(side)
+    if preset is None:
+        return ()
+    wanted = getattr(other, parameter)
+    if parameter == "fit":
+        return (Wording(preset.library, f"fit on {spell_parameter('fit', wanted)}", True),)
+    if any(is_opaque(getattr(formula, parameter)) for formula in (side, other)):
+        is_stored = parameter in ("vocabulary", "idf")
+        return (Wording(preset.library, "learned at fit" if is_stored else "a function", False),)
+    reaching = [
+        (len(side.differences(formula)), len(other.differences(formula)), spell_setting(setting))
+        for setting, formula in _one_change_away(side, side.text, other)
+        if getattr(formula, parameter) == wanted and formula.reads(parameter)
+    ]
+    if not reaching:
+        return (Wording(preset.library, "no switch", False),)
+    return (Wording(preset.library, min(reaching, key=lambda each: each[:2])[2], True),)

@@ -1,0 +1,36 @@
+"""A formula's whole matrix."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tfidf_explain.diagnosis.installed import verify_models
+from tfidf_explain.diagnosis.sample import Sample, spread_out
+from tfidf_explain.diagnosis.summary import CorpusSummary, for_display, notes_on
+from tfidf_explain.errors import FormulaError
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.matrix import Matrix, whole_matrix
+
+
+@dataclass(frozen=True)
+class Weights:
+    corpus: CorpusSummary
+    formula: Formula
+    notes: tuple[str, ...]
+    ids: tuple[str, ...] | None
+    matrix: Matrix = for_display()
+
+
+def weights(evaluator: Evaluator, formula: Formula) -> Weights:
+    matrix = whole_matrix(evaluator, formula)
+    notes = notes_on(evaluator, [formula])
+    if formula.origin and formula.origin.model is not None:
+        sample = Sample.of_numbers(evaluator, spread_out(evaluator, 200, 200_000))
+        for check in verify_models([formula], sample):
+            if not check.is_modelled:
+                raise FormulaError(f"{formula} is not modelled: {check.finding}.")
+            notes += (f"{formula}: {check.finding}.",) * bool(check.finding)
+    ids = evaluator.survey.ids()
+    names = None if ids is None else tuple(ids.to_pylist())
+    return Weights(CorpusSummary.of(evaluator), formula, notes, names, matrix)

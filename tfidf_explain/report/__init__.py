@@ -1,0 +1,1 @@
+"""Results to terminal, JSON, Markdown, HTML and the rest. Does no arithmetic."""

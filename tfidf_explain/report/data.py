@@ -1,0 +1,49 @@
+"""Results to JSON. A result's fields are its keys."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from tfidf_explain.formula.expression import Expression
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.notation import text_of
+from tfidf_explain.report.escaping import INVISIBLE
+
+VERSION = 1
+
+
+def plain(value: Any) -> Any:
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else str(float(value))
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, Formula):
+        return value.text
+    if isinstance(value, Expression):
+        return text_of(value)
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if dataclasses.is_dataclass(value):
+        fields = (each for each in dataclasses.fields(value) if each.metadata.get("json", True))
+        return {each.name: plain(getattr(value, each.name)) for each in fields}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return plain(value.item())  # a NumPy scalar
+
+
+def to_dict(result: object) -> dict[str, Any]:
+    return {"version": VERSION, **plain(result)}
+
+
+def dumps(document: Any, indent: int | None = 2) -> str:
+    """Terms stay readable, but what a terminal would obey is escaped."""
+    text = json.dumps(document, ensure_ascii=False, allow_nan=False, indent=indent)
+    return escape_invisible(text)
+
+
+def escape_invisible(text: str) -> str:
+    return INVISIBLE.sub(lambda m: m[0] if m[0] == "\n" else f"\\u{ord(m[0]):04x}", text)

@@ -1,0 +1,55 @@
+"""Writes output files whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from tfidf_explain.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def refuse_if_input(output: PathLike, inputs: Iterable[PathLike]) -> None:
+    target = Path(os.path.realpath(output))
+    for name in inputs:
+        if not os.path.exists(name):  # noqa: PTH110 - unlike Path's, this never raises
+            continue
+        source = Path(name).resolve()
+        if source.is_dir() and source in target.parents:
+            raise InputError(
+                f"{output} is inside the folder {name}, where it would become a document.",
+                "write it somewhere else",
+            )
+        if os.path.isfile(target) and target.samefile(source):  # noqa: PTH113
+            raise InputError(
+                f"{output} is also an input, and would be lost.", "choose another name"
+            )
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is complete."""
+    try:
+        if Path(path).exists() and not Path(path).is_file():  # such as /dev/stdout
+            with Path(path).open("wb") as stream:
+                yield stream
+            return
+        target = Path(path).resolve()
+        partial = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.partial")
+        try:
+            with partial.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                yield file
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}.") from None

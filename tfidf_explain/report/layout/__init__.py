@@ -1,0 +1,1 @@
+"""What each report says, once, as blocks. The terminal, Markdown and HTML all render these."""
