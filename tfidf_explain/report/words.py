@@ -14,18 +14,6 @@ from tfidf_explain.report.escaping import shell_word
 
 DECIMALS = 6
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-    "no",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-]
 
 
 def number(value: float, decimals: int = DECIMALS) -> str:

@@ -37,7 +37,7 @@ def layout(result: Weights) -> Iterator[Block]:
     yield from common.what_was_read(result.corpus)
     yield from common.notes(result.notes)
     line: Line = [
-        "For every digit of every cell, add ",
+        "For every cell, add ",
         code("-o weights.csv"),
         " (or .json or .npz).",
     ]
