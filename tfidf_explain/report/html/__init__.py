@@ -1,0 +1,5 @@
+"""Blocks to HTML that fetches nothing and runs no script."""
+
+from tfidf_explain.report.html.page import render_fragment, render_page
+
+__all__ = ["render_fragment", "render_page"]
