@@ -271,6 +271,10 @@ BAD = [
     ("", "is empty"),
     ("cat\ndog\n", "no column of numbers"),
     (",a,b\n", "no numbers"),
+    (
+        ",a,\x1d5,b\n",
+        "is not a number",
+    ),  # str.strip takes U+001D for a space; int does not
     ("0.5,0.1,0.2,x\n0.5,0.1,0.2,0.3\n", "line 1, column 4"),
     ("a,b,\n0.5,0.1,0\n0.2,0.3,1\n", "name every column"),
     (",a,b\n0,0.5,0.1\n1,0.2,x\n", "line 3, column 'b': 'x' is not a number"),

@@ -15,7 +15,7 @@ def is_numeral(text: str) -> bool:
 
 def is_index(text: str) -> bool:
     """A whole number in plain digits, small enough to be a position."""
-    return re.fullmatch(r"[0-9]{1,15}", text.strip()) is not None
+    return re.fullmatch(r"[ \t]*+[0-9]{1,15}[ \t]*+", text) is not None
 
 
 def is_word(text: str) -> bool:

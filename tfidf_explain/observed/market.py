@@ -55,6 +55,6 @@ def read_market(text: str, name: str) -> ObservedMatrix:
 
 def _positions(words: Strings, name: str) -> Ints:
     try:
-        return np.subtract(to_numpy(words.cast("int64")), 1, dtype=np.int64)
+        return np.asarray(to_numpy(words.cast("int64")) - 1, np.int64)
     except ValueError:
         raise InputError(f"{name} has a row or column that is not a whole number.", _HINT) from None
