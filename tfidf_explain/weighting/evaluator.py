@@ -64,7 +64,7 @@ class Evaluator:
         return self._vocabularies[key]
 
     def rows(self, formula: Formula, counts: Counts) -> Rows:
-        return Rows(counts, self.vocabulary(formula), pools=formula.unseen == "pool")
+        return Rows(counts, self.vocabulary(formula), formula.unseen)
 
     def weigh(self, formula: Formula, counts: Counts) -> Weighting:
         return Weighting(formula, self.rows(formula, counts), self._fit(formula))

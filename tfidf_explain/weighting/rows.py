@@ -29,7 +29,8 @@ class Rows:
     """Dropped terms and zero counts keep their cells, so that every stage lines up with `counts`
     and a cell without a weight can be explained like any other."""
 
-    def __init__(self, counts: Counts, vocabulary: Vocabulary, pools: bool) -> None:
+    def __init__(self, counts: Counts, vocabulary: Vocabulary, unseen: str) -> None:
+        self.unseen = unseen
         self.counts = counts
         self.vocabulary = vocabulary
         self.facts = vocabulary.facts(counts.terms)
@@ -45,12 +46,16 @@ class Rows:
         self._of_rows: dict[str, Floats] = {}
         if self.facts.column is not None:
             self._merge_collisions(self.facts.column)
-        elif pools:
+        elif unseen == "pool":
             self._fill_pool()
 
     @cached_property
     def is_plain(self) -> bool:
         return bool(self.member.all())
+
+    def take_lengths(self, lengths: Floats) -> None:
+        """For lengths that were not measured in tokens."""
+        self._of_rows["length"] = lengths
 
     def of_terms(self, name: str) -> Ints:
         return (self.facts.df if name == "df" else self.facts.cf)[self.counts.columns]

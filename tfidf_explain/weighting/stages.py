@@ -85,7 +85,7 @@ class Weighting:
         if formula.idf_floor:
             floor = self._evaluate(formula.idf_floor, self.variable)
             idf = np.where(idf <= 0 if formula.floor_zero_idf else idf < 0, floor, idf)
-        if least_df := max(formula.idf_min_df, formula.unseen == "zero"):
+        if least_df := max(formula.idf_min_df, rows.unseen == "zero"):
             idf = np.where(rows.of_terms("df") < least_df, 0, idf)
         if len(rows.pooled):
             idf = idf.copy()
