@@ -8,8 +8,10 @@ from functools import partial
 from itertools import pairwise, takewhile
 from typing import TypeVar
 
+import numpy as np
+
 from tfidf_explain import arrays
-from tfidf_explain.arrays import Strings
+from tfidf_explain.arrays import Ints, Strings
 from tfidf_explain.corpus.model import Batch, Block, Corpus
 from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.counting.block import Extent, KeptBlock, count_block, measure_and_run, text_of
@@ -163,6 +165,11 @@ class Survey:
         """The user's own names for the documents, if there are any."""
         parts = list(takewhile(lambda ids: ids is not None, (b.ids for b in self.batches())))
         return arrays.concat(parts) if parts else None
+
+    def lines(self) -> Ints:
+        """Each document's line in its file."""
+        placed = self._placed_blocks()
+        return np.concatenate([block.load().lines + before.lines for block, before, _ in placed])
 
     def numbers_of(self, wanted: Sequence[str]) -> dict[str, int]:
         """The numbers of the documents that have these ids."""

@@ -61,7 +61,9 @@ class NextCell:
 class Walk:
     """From the best match to the expected formula, with the weights of one observed cell."""
 
-    term: str
+    of: str
+    """What the steps' numbers are: a weight, an idf, or the number of terms."""
+    term: str | None
     doc: int | None
     start: float
     causes: tuple[Cause, ...]

@@ -41,12 +41,13 @@ def layout(result: Identification) -> Iterator[Block]:
     yield from _alternatives(result)
     if result.walk:
         walk = result.walk
-        place = "idf" if walk.doc is None else f"in document {walk.doc}"
-        title = words.clipped(walk.term, 12) + ("'s idf" if walk.doc is None else f"@{walk.doc}")
+        title = walk.of
+        if walk.term is not None:
+            title = words.clipped(walk.term, 12) + (f"@{walk.doc}" if walk.doc else " idf")
         yield from common.walk(walk.causes, labels, title, walk.start)
         yield from common.legend([result.expected], labels[1:])
         yield from common.set_aside(walk.set_aside)
-        title = f"{walk.term} {place}, from {' to '.join(labels)}"
+        title = f"{title}, from {' to '.join(labels)}"
         yield from common.waterfall(title, labels[0], walk.start, walk.causes)
     yield MarkedDocuments(result.marked)
     yield from common.what_was_read(result.corpus)
