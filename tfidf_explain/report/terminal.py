@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Iterable
 
 from rich.console import Console, RenderableType
@@ -12,7 +13,7 @@ from rich.text import Text
 
 from tfidf_explain.report import blocks
 from tfidf_explain.report.blocks import Bar, Block, Line, Maths, Span
-from tfidf_explain.report.escaping import visible
+from tfidf_explain.report.escaping import inert_in_logs, visible
 
 _STYLES = {
     "term": "bold",
@@ -52,8 +53,9 @@ def render(report: Iterable[Block], width: int = 80, colour: bool = False) -> st
             console.line()
         # Code is never wrapped, so that it can be pasted.
         console.print(_renderable(block), soft_wrap=isinstance(block, blocks.Code))
-    lines = output.getvalue().replace(_GLUE, " ").split("\n")[:-1]
-    return "".join(line.rstrip(" ") + "\n" for line in lines)
+    lines = inert_in_logs(output.getvalue().replace(_GLUE, " ")).split("\n")[:-1]
+    # GitHub Actions obeys a line of its log that starts with "::", even after spaces.
+    return "".join(re.sub(r"^(\s*)::", r"\1\\::", line).rstrip(" ") + "\n" for line in lines)
 
 
 def _renderable(block: Block) -> RenderableType:
