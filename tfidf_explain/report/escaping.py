@@ -14,14 +14,22 @@ def visible(text: str, keep: str = "") -> str:
     return INVISIBLE.sub(lambda m: m[0] if m[0] in keep else ascii(m[0])[1:-1], text)
 
 
+def inert_in_logs(text: str) -> str:
+    """CI runners obey a line that starts with `::`, even if indented, and `##[` anywhere."""
+    text = re.sub(r"(?m)^((?:[^\S\n]|\x1b\[[\d;]*m)*)::", r"\1\\::", text)
+    return re.sub(r"##(vso)?\[", r"##\1\\[", text)
+
+
 def shell_word(word: str) -> str:
-    """Quoted so that a shell passes it on unchanged, and a terminal only shows it."""
+    """Quoted so that a shell passes it on unchanged, and a terminal or a CI log only shows it."""
+    if len(parts := re.split(r"(?<=##)(?=\[|vso\[)", word)) > 1:
+        return "".join(map(shell_word, parts))
     if INVISIBLE.search(word):
         raw = word.encode(errors="surrogateescape")
         safe = (chr(b) if 32 <= b < 127 and chr(b) not in "'\\!" else f"\\x{b:02x}" for b in raw)
         return f"$'{''.join(safe)}'"
     if re.fullmatch(r"[\w@%+:,./-][\w@%+=:,./-]*", word):
         return word
-    if "'" in word and not re.search(r'["$`\\!]', word):
+    if "'" in word and not re.search(r'["$`!]|\\(\\|$)', word):
         return f'"{word}"'
     return shlex.quote(word)
