@@ -97,15 +97,17 @@ def as_matrix(matrix: Any, options: Options) -> ObservedMatrix:
 
 
 def as_side(side: Any, options: Options) -> Formula | ObservedMatrix:
-    """A side of a diff. Text is a file if it has the look of one, and else a formula."""
+    return as_formula(side, options) if is_formula(side) else as_matrix(side, options)
+
+
+def is_formula(side: Any) -> bool:
+    """Of a side of a diff. Text is a file if it has the look of one, and else a formula."""
     if isinstance(side, str | os.PathLike):
         text = os.fspath(side)
         is_path = isinstance(side, os.PathLike) or re.search(r"[./\\]|^-$", text)
         is_call = "(" in text and not os.path.exists(text)  # noqa: PTH110 - this never raises
-        is_formula = is_saved_model(text) or is_call or not is_path
-    else:
-        is_formula = isinstance(side, Formula) or hasattr(side, "fit")
-    return as_formula(side, options) if is_formula else as_matrix(side, options)
+        return is_saved_model(text) or is_call or not is_path
+    return isinstance(side, Formula) or hasattr(side, "fit")
 
 
 def as_vocabulary(vocabulary: Any, options: Options) -> tuple[str, ...] | None:

@@ -1,4 +1,4 @@
-"""Writes output files whole or not at all."""
+"""Reads small files whole, and writes output files whole or not at all."""
 
 from __future__ import annotations
 
@@ -9,9 +9,24 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from tfidf_explain import limits
 from tfidf_explain.errors import InputError
 
 PathLike = str | os.PathLike[str]
+
+
+def read_whole(path: str) -> bytes:
+    """For a config or a baseline."""
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise InputError(f"cannot read {path}: it is not a file.")
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limits.DOCUMENT_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}.") from None
+    if len(data) > limits.DOCUMENT_BYTES:
+        raise InputError(f"{path} is too large to be a config or a baseline.")
+    return data
 
 
 def refuse_if_input(output: PathLike, inputs: Iterable[PathLike]) -> None:
