@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from tfidf_explain.errors import FormulaError, InputError, MissingExtraError, TfidfExplainError
 
 if TYPE_CHECKING:
+    from tfidf_explain.api.checks import Check, Rules, check, rules
     from tfidf_explain.api.commands import diff, explain, formulas, grid, identify, weights
     from tfidf_explain.api.formula_tools import analyzer, custom
     from tfidf_explain.api.results import Diff, Explanation, Formulas, Grid, Identification, Weights
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "Check",
     "Diff",
     "Explanation",
     "Formula",
@@ -29,9 +31,11 @@ __all__ = [
     "Identification",
     "InputError",
     "MissingExtraError",
+    "Rules",
     "TfidfExplainError",
     "Weights",
     "analyzer",
+    "check",
     "custom",
     "diff",
     "explain",
@@ -39,10 +43,11 @@ __all__ = [
     "grid",
     "identify",
     "read_counts",
+    "rules",
     "weights",
 ]
 
-_HOMES = ("api.commands", "api.results", "api.formula_tools", "corpus.counts")
+_HOMES = ("api.commands", "api.results", "api.formula_tools", "corpus.counts", "api.checks")
 
 
 def __getattr__(name: str) -> object:

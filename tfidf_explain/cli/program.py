@@ -17,7 +17,7 @@ from tfidf_explain import __version__
 from tfidf_explain.cli.options import Command
 from tfidf_explain.errors import InputError, TfidfExplainError
 
-COMMANDS = ("explain", "grid", "diff", "identify", "weights", "formulas")
+COMMANDS = ("explain", "grid", "diff", "identify", "check", "weights", "formulas", "rules")
 COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 

@@ -1,0 +1,90 @@
+"""What one `check` command line, or one entry of a config file, asks for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tfidf_explain.api import inputs
+from tfidf_explain.api.inputs import CorpusLike, FormulaLike, Options
+from tfidf_explain.diagnosis.check import rules
+from tfidf_explain.diagnosis.hazards.rule import Rule
+from tfidf_explain.diagnosis.pairing import Tolerance
+from tfidf_explain.errors import InputError
+from tfidf_explain.formula.model import Formula
+
+
+@dataclass(frozen=True)
+class Request:
+    corpora: Sequence[CorpusLike] = ()
+    formula: FormulaLike = None
+    same: Sequence[Any] | None = None
+    matrix: Any = None
+    baseline: Any = None
+    select: Sequence[str] | None = None
+    ignore: Sequence[str] | None = None
+    rtol: float | None = None
+    atol: float | None = None
+    vocabulary: Any = None
+    options: Options = field(default_factory=Options)
+    config: str | None = None
+    """The file that it came from."""
+
+    def validated(self) -> Request:
+        """With its formulas read, so that a slip in one stops the run before any check starts."""
+        if self.same is not None and (
+            not isinstance(self.same, list | tuple) or len(self.same) != 2
+        ):
+            raise InputError("same takes two sides, as in ('sklearn', 'textbook').")
+        if self.baseline is not None and not isinstance(self.baseline, str | os.PathLike):
+            raise InputError("baseline is the path of a file.")
+        has_parity = self.same is not None or self.matrix is not None
+        if self.vocabulary is not None and not has_parity:
+            raise InputError("--vocabulary names a matrix's columns.", "add --matrix FILE")
+        if (self.rtol, self.atol) != (None, None) and not has_parity and self.baseline is None:
+            raise InputError("--rtol and --atol go with --same, --matrix or --baseline.")
+        self.tolerance(Tolerance())
+        self.hazards()
+        formula = None if self.formula is None else inputs.as_formula(self.formula, self.options)
+        sides = self.same and [
+            inputs.as_formula(side, self.options) if inputs.is_formula(side) else side
+            for side in self.same
+        ]
+        return replace(self, formula=formula, same=sides)
+
+    @property
+    def main_formula(self) -> Formula:
+        return inputs.as_formula(self.formula or "sklearn", self.options)
+
+    def hazards(self) -> list[tuple[Any, Sequence[Rule]]]:
+        """Each formula to look for hazards under. Beside another check, they must be asked for."""
+        formula_has_use = self.matrix is not None or self.baseline is not None
+        is_only_for_hazards = not formula_has_use and (
+            self.same is None or self.formula is not None
+        )
+        if self.select is None and self.ignore is None and not is_only_for_hazards:
+            return []
+        chosen = rules.chosen(self.select, self.ignore or ())
+        sides = [side for side in self.same or () if isinstance(side, Formula)]
+        is_about_sides = sides and not formula_has_use and self.formula is None
+        return [(each, chosen) for each in (sides if is_about_sides else [self.main_formula])]
+
+    def pairs(self) -> list[Sequence[Any]]:
+        with_matrix = [] if self.matrix is None else [(self.main_formula, self.matrix)]
+        return [*filter(None, [self.same]), *with_matrix]
+
+    def tolerance(self, default: Tolerance) -> Tolerance:
+        given = {"rtol": self.rtol, "atol": self.atol}
+        return replace(default, **{name: v for name, v in given.items() if v is not None})
+
+    def files(self) -> Iterator[str]:
+        """All that it reads, but for the baseline."""
+        named = (self.formula, *(self.same or ()), self.matrix, self.vocabulary, self.config)
+        for each in (*self.corpora, *named):
+            if isinstance(each, Formula):
+                yield from (source for source in each.fit if isinstance(source, str))
+                yield from [each.text] * bool(each.origin and each.origin.model is not None)
+            elif isinstance(each, str | os.PathLike):
+                yield os.fspath(each)

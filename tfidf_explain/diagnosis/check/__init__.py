@@ -1,0 +1,1 @@
+"""Checks that stop a build: hazards, parity and drift."""

@@ -1,0 +1,47 @@
+"""Findings that any kind of check can make."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from tfidf_explain.diagnosis.check.result import Finding, Invocation
+from tfidf_explain.diagnosis.check.rules import MODEL_FAULT, NOTHING_COMPARED
+from tfidf_explain.diagnosis.hazards.rule import Rule
+from tfidf_explain.diagnosis.installed import Verification, verify_models
+from tfidf_explain.diagnosis.sample import Sample, spread_out
+from tfidf_explain.diagnosis.summary import CorpusSummary
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.weighting.evaluator import Evaluator
+
+_VERIFIED_DOCUMENTS, _VERIFIED_BYTES = 200, 200_000
+
+
+def finding(rule: Rule, message: str, explained_by: Invocation) -> Finding:
+    return Finding(
+        rule=rule.name,
+        severity=rule.severity,
+        message=message,
+        corpus=explained_by.corpus.name,
+        file=explained_by.corpus.name,
+        fix=rule.fix,
+        explained_by=explained_by,
+    )
+
+
+def nothing_compared(corpus: CorpusSummary, explained_by: Invocation) -> Finding:
+    message = f"Nothing was compared: no document of {corpus.name} has a weight."
+    return finding(NOTHING_COMPARED, message, explained_by)
+
+
+def faults(corpus: CorpusSummary, verifications: Iterable[Verification]) -> Iterator[Finding]:
+    for each in verifications:
+        if each.finding:
+            explain = Invocation("explain", corpus, ("-f", each.formula))
+            yield finding(MODEL_FAULT, f"{each.formula}: {each.finding}.", explain)
+
+
+def faults_of(evaluator: Evaluator, formula: Formula) -> Iterator[Finding]:
+    if formula.origin and formula.origin.model is not None:
+        numbers = spread_out(evaluator, _VERIFIED_DOCUMENTS, _VERIFIED_BYTES)
+        verifications = verify_models([formula], Sample.of_numbers(evaluator, numbers))
+        yield from faults(CorpusSummary.of(evaluator), verifications)

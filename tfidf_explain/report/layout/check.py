@@ -1,0 +1,138 @@
+"""The report of `check`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from tfidf_explain.diagnosis.check.result import (
+    COULD_NOT_RUN,
+    FAILED,
+    PASSED,
+    Check,
+    Finding,
+    Invocation,
+    Move,
+    Outcome,
+)
+from tfidf_explain.diagnosis.hazards.rule import ERROR, NOTE
+from tfidf_explain.report import words
+from tfidf_explain.report.blocks import (
+    Block,
+    Code,
+    Heading,
+    Inline,
+    Line,
+    Paragraph,
+    Span,
+    Table,
+    Verdict,
+    listing,
+)
+from tfidf_explain.report.layout import common
+from tfidf_explain.report.layout.common import code, faint, formula
+from tfidf_explain.report.layout.diff import identified
+
+_STATUS = {
+    PASSED: Span("passed", "good"),
+    FAILED: Span("failed", "bad"),
+    COULD_NOT_RUN: Span("could not run", "warning"),
+}
+
+
+def layout(result: Check) -> Iterator[Block]:
+    yield Verdict(verdict(result))
+    for outcome in result.checks:
+        yield from outcome_blocks(outcome)
+
+
+def verdict(result: Check) -> list[Span]:
+    """Holds none of the user's text."""
+    total = words.counted(len(result.checks), "check")
+    status = next((each for each in (COULD_NOT_RUN, FAILED) if result.having(each)), PASSED)
+    how_many = len(result.having(status))
+    subject = total if how_many == len(result.checks) else f"{how_many:,} of {total}"
+    severities = [each.severity for each in result.findings]
+    found = [words.counted(severities.count(s), s) for s in (ERROR, NOTE) if s in severities]
+    ending = f", with {' and '.join(found)}." if found else "."
+    return [Span(f"{subject} ", "strong"), _STATUS[status], Span(ending, "strong")]
+
+
+def outcome_blocks(outcome: Outcome) -> Iterator[Block]:
+    title = f"{outcome.corpus}: {outcome.kind} of "
+    yield Heading([title, formula(outcome.subject), ": ", _STATUS[outcome.status]])
+    if outcome.read is None:
+        yield Paragraph(outcome.summary, "error", is_attached=True)
+        yield from [Paragraph(outcome.hint, "help", is_attached=True)] * bool(outcome.hint)
+        return
+    read = words.what_was_read(outcome.read)
+    yield Paragraph(faint(f"{outcome.summary}. {read}"), is_attached=True)
+    for finding in outcome.findings:
+        yield from _finding(finding, outcome)
+
+
+def command_line(invocation: Invocation) -> str:
+    return words.command(invocation.name, invocation.corpus, *invocation.arguments)
+
+
+def extent(finding: Finding, outcome: Outcome) -> str:
+    """How much it touches, and where."""
+    if not finding.documents or finding.share is None or outcome.read is None:
+        return ""
+    place = f"{finding.file}:{finding.line}"
+    if outcome.read.line_word != "line":
+        place = f"{outcome.read.line_word} {finding.line} of {finding.file}"
+    total = words.counted(outcome.read.documents, "document")
+    return f"In {finding.documents:,} of {total} ({words.percent(finding.share)}), as at {place}."
+
+
+def _finding(finding: Finding, outcome: Outcome) -> Iterator[Block]:
+    yield Paragraph([finding.message, " ", faint(f"[{finding.rule}]")], finding.severity)
+    if evidence := _evidence(finding, outcome):
+        yield Paragraph(evidence, is_attached=True)
+    if finding.severity != ERROR:
+        fixed: list[Inline] = [" ", code(_fixed(finding))] if finding.fixed_formula else []
+        yield Paragraph([finding.fix, *fixed], is_attached=True)
+        if finding.accepted_by:
+            yield Code(command_line(finding.accepted_by))
+        return
+    if finding.diff:
+        labels = words.labels_for([finding.diff.a, finding.diff.b])
+        for each in finding.diff.identified:
+            yield from identified(each)
+        yield from common.walk(finding.diff.causes, labels, "moves")
+    yield from _moves(finding.moves)
+    yield Paragraph(finding.fix, "help", is_attached=not (finding.diff or finding.moves))
+    if finding.fixed_formula:
+        yield Code(_fixed(finding), "python")
+    if finding.accepted_by:
+        yield Code(command_line(finding.accepted_by))
+    yield Paragraph("To see it on your own machine:", "help", is_attached=True)
+    yield Code(command_line(finding.explained_by))
+
+
+def _fixed(finding: Finding) -> str:
+    return words.clipped(str(finding.fixed_formula), 2000)
+
+
+def _evidence(finding: Finding, outcome: Outcome) -> list[Inline]:
+    line: list[Inline] = list(filter(None, [extent(finding, outcome)]))
+    unnamed = finding.examples if finding.diff else finding.examples[1:]
+    others = [each for each in unnamed if f'"{each}"' not in finding.message]
+    if line and others:
+        lead = "Worst: " if finding.diff else "Also: "
+        line += [f" {lead}", *listing(map(words.term, others), ", "), "."]
+    return line
+
+
+def _moves(moves: Sequence[Move]) -> Iterator[Block]:
+    if not moves:
+        return
+    decimals = max(words.decimals_for([move.before, move.after]) for move in moves)
+    rows: list[list[Line]] = [
+        [
+            faint("(no longer in the corpus)") if move.term is None else words.term(move.term),
+            *(words.number(total, decimals) for total in (move.before, move.after)),
+        ]
+        for move in moves
+    ]
+    yield Table(["total weight of", "baseline", "now"], rows, numeric=[1, 2])
