@@ -10,7 +10,16 @@ from tfidf_explain.report import words
 from tfidf_explain.report.blocks import MarkedDocuments
 from tfidf_explain.report.html.templating import render
 
+_WORDS_UNFOLDED = 300  # about a screenful; later documents open on a click
+
 
 def draw_each(figure: MarkedDocuments) -> list[Markup]:
     by_document = groupby(figure.documents, key=lambda each: words.document(each.doc, each.id))
-    return [render("document", name=name, readings=list(each)) for name, each in by_document]
+    drawn: list[Markup] = []
+    words_so_far = 0
+    for name, group in by_document:
+        readings = list(group)
+        words_so_far += sum(len(reading.marks) for reading in readings)
+        is_open = not drawn or words_so_far <= _WORDS_UNFOLDED
+        drawn.append(render("document", name=name, readings=readings, is_open=is_open))
+    return drawn
