@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 from collections.abc import Iterable
 
 from rich.console import Console, RenderableType
@@ -54,8 +53,7 @@ def render(report: Iterable[Block], width: int = 80, colour: bool = False) -> st
         # Code is never wrapped, so that it can be pasted.
         console.print(_renderable(block), soft_wrap=isinstance(block, blocks.Code))
     lines = inert_in_logs(output.getvalue().replace(_GLUE, " ")).split("\n")[:-1]
-    # GitHub Actions obeys a line of its log that starts with "::", even after spaces.
-    return "".join(re.sub(r"^(\s*)::", r"\1\\::", line).rstrip(" ") + "\n" for line in lines)
+    return "".join(line.rstrip(" ") + "\n" for line in lines)
 
 
 def _renderable(block: Block) -> RenderableType:
