@@ -61,6 +61,11 @@ def test_ordinary_text_is_left_readable():
     assert render([Paragraph(line)]) == expected
 
 
+def test_a_ci_runner_finds_no_command():
+    source = render([Paragraph("a ##[error]b"), Code("a\n::error::b")])
+    assert "##[" not in source and "\n::" not in source
+
+
 def test_code_cannot_close_its_fence():
     code = "a\n```\n# b"
     parsed = parse_markdown(render([Code(code)]))

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from tfidf_explain.report import blocks
 from tfidf_explain.report.blocks import Bar, Block, Line, Maths, Span
-from tfidf_explain.report.escaping import visible
+from tfidf_explain.report.escaping import inert_in_logs, visible
 
 # A word with any of these goes in a code span. A backslash would not do: GitHub looks for
 # mentions, emoji and maths after it has removed the escapes.
@@ -40,7 +40,7 @@ def render(report: Iterable[Block]) -> str:
             parts.append("---")
         if not isinstance(block, blocks.Figure):
             parts.append(_block(block))
-    return "\n\n".join(filter(None, parts)) + "\n"
+    return inert_in_logs("\n\n".join(filter(None, parts))) + "\n"
 
 
 def _block(block: Block) -> str:
