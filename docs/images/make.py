@@ -18,7 +18,9 @@ CELL = ["sample_corpora/vietnamese.txt", "--term", "không", "--doc", "5"]
 # Black, red, green, yellow, blue, magenta, cyan and white.
 COLOURS = ["14181d", "f47067", "6fd09a", "e5b567", "5a9fe6", "c79bf2", "6cc7e0", "e3e7ec"]
 PALETTE = [tuple(bytes.fromhex(colour)) for colour in COLOURS]
-TERMINAL = """<pre style="width: 80ch; margin: 0; padding: 20px 24px; border-radius: 10px;
+# Upright throughout, since the italic fallback font misplaces Vietnamese marks.
+TERMINAL = """<style>span {{ font-style: normal !important }}</style>
+<pre style="width: 80ch; margin: 0; padding: 20px 24px; border-radius: 10px;
 font: 14px/1.35 'Liberation Mono', monospace;
 color: {foreground}; background: {background}">PROMPT\n\n{code}</pre>"""
 
