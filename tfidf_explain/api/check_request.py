@@ -67,7 +67,7 @@ class Request:
         if self.select is None and self.ignore is None and not is_only_for_hazards:
             return []
         chosen = rules.chosen(self.select, self.ignore or ())
-        sides = [side for side in self.same or () if isinstance(side, Formula)]
+        sides = list(dict.fromkeys(x for x in self.same or () if isinstance(x, Formula)))
         is_about_sides = sides and not formula_has_use and self.formula is None
         return [(each, chosen) for each in (sides if is_about_sides else [self.main_formula])]
 

@@ -53,7 +53,7 @@ class Touch:
         """As against a stray line, or a stray word in each of some long documents."""
         of_documents, of_text = self.documents / n_documents, self.size / max(size, 1)
         is_many = of_documents > 0.1 or (of_documents > 0.02 and self.documents >= 5)
-        return of_text > 0.25 or (is_many and of_text > 0.005)
+        return of_text > 0.5 or (is_many and of_text > 0.005)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -20,6 +21,7 @@ _WORTH_BY_KIND = np.array(
     [sum(worth for kind, worth in _WORTH.items() if kinds & kind) for kinds in range(256)], np.int8
 )
 _BYTES_PER_CHARACTER = 3
+_FIRST_BYTE_OF_KANA = 0xE3  # in UTF-8; that of Han is no lower
 _FIX = "Segment the text first, as with jieba or MeCab, or count character n-grams."
 
 
@@ -37,9 +39,9 @@ def unsegmented(subject: Subject) -> Hazard | None:
 
 
 def _spot(analyzer: Analyzer, passage: Passage) -> Hits:
-    if not len(passage.pieces):
+    if arrays.bytes_in(passage.pieces).max(initial=0) < _FIRST_BYTE_OF_KANA:
         return NO_HITS
-    counts = passage.counts(analyzer)
+    counts = passage.counts(replace(analyzer, ngram_range=(1, 1)))
     places, terms = outside_ascii(counts.terms)
     in_script, in_clauses = np.zeros((2, len(counts.terms)), np.int64)
     in_script[places], in_clauses[places] = _lengths(terms)

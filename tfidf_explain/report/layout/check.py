@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from tfidf_explain.diagnosis.check.result import (
     COULD_NOT_RUN,
@@ -41,8 +42,20 @@ _STATUS = {
 
 def layout(result: Check) -> Iterator[Block]:
     yield Verdict(verdict(result))
-    for outcome in result.checks:
-        yield from outcome_blocks(outcome)
+    is_quiet = [each.status == PASSED and not each.findings for each in result.checks]
+    for outcome, quiet in zip(result.checks, is_quiet, strict=True):
+        if not quiet:
+            yield from outcome_blocks(outcome)
+    for place, outcome in enumerate(compress(result.checks, is_quiet)):
+        assert outcome.read is not None
+        documents = words.counted(outcome.read.documents, "document")
+        what = " ".join([f"({documents}, {outcome.summary})", *outcome.read.notes])
+        yield Paragraph([*_title(outcome), " ", faint(what)], is_attached=place > 0)
+
+
+def _title(outcome: Outcome) -> list[Inline]:
+    start = f"{outcome.corpus}: {outcome.kind} of "
+    return [start, formula(outcome.subject), " ", _STATUS[outcome.status]]
 
 
 def verdict(result: Check) -> list[Span]:
@@ -58,8 +71,7 @@ def verdict(result: Check) -> list[Span]:
 
 
 def outcome_blocks(outcome: Outcome) -> Iterator[Block]:
-    title = f"{outcome.corpus}: {outcome.kind} of "
-    yield Heading([title, formula(outcome.subject), ": ", _STATUS[outcome.status]])
+    yield Heading(_title(outcome))
     if outcome.read is None:
         yield Paragraph(outcome.summary, "error", is_attached=True)
         yield from [Paragraph(outcome.hint, "help", is_attached=True)] * bool(outcome.hint)
