@@ -8,7 +8,7 @@ from tfidf_explain.observed import Sighting, parse_idf, parse_sighting
     ("text", "parts"),
     [
         ("không@5=0.755", ("không", "5", 0.755, 0.001)),
-        ("không @ 5 = 0,750", ("không", "5", 0.75, 0.001)),
+        ("không@ 5 = 0,750", ("không", "5", 0.75, 0.001)),
         ("ann@example.org@d1=3", ("ann@example.org", "d1", 3, 1)),
         ("a=b@1=−1.25E−3", ("a=b", "1", -0.00125, 1e-5)),
         ("@@1=+.5e+1", ("@", "1", 5, 1)),

@@ -13,6 +13,7 @@ from tfidf_explain.arrays import Floats, Ints
 from tfidf_explain.formula.model import PARAMETERS, Formula
 from tfidf_explain.formula.values import is_opaque
 from tfidf_explain.weighting.rows import Rows
+from tfidf_explain.weighting.stages import Weighting
 from tfidf_explain.weighting.sweep import sweep
 
 # Each axis has its commonest variants first.
@@ -81,12 +82,11 @@ class Axes:
         planes = []
         for log_base in bases:
             base = self.base.replace(log_base=log_base)
-            swept = sweep(
-                rows,
-                cells,
+            stages = (
                 [base.replace(tf=tf) for tf in tfs],
                 [base.replace(idf=idf, idf_offset=offset) for idf in idfs for offset in offsets],
                 [base.replace(norm=norm) for norm in norms],
             )
+            swept = sweep(cells, *([Weighting(f, rows) for f in stage] for stage in stages))
             planes.append(swept.reshape(len(tfs), len(idfs), len(offsets), len(norms), len(cells)))
         return np.stack(planes, axis=1) + 0.0

@@ -117,7 +117,7 @@ class Proof(Generic[V]):
 
     def _masking(self, idle: str) -> tuple[str | None, str | None]:
         cancelled_by = None
-        for cause in reversed(self._causes):
+        for cause in reversed([name for name in self._causes if name != "dtype"]):
             rest = [name for name in self._causes if name != cause]
             if not self._agree(rest, [*rest, idle]):
                 if self._agree([*rest, idle], self._differing):

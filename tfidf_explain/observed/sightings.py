@@ -37,4 +37,4 @@ def _sighting(flag: str, text: str, term: str, doc: str | None, number: str) -> 
     printed = parse_number_list([number], place)
     value, decimals = float(printed.values[0]), int(printed.decimals[0])
     exact = (value == 0 and decimals == 0) or not math.isfinite(value)
-    return Sighting(term.strip() or term, doc, value, 0.0 if exact else float(f"1e{-decimals}"))
+    return Sighting(term, doc, value, 0.0 if exact else float(f"1e{-decimals}"))

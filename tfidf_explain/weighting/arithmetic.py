@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -43,18 +44,26 @@ _EXACT_LOGS: dict[float, Callable[[Any], Any]] = {math.e: np.log, 2.0: np.log2, 
 
 def evaluate(expression: Expression, scope: Scope, log_base: float, dtype: str = "float64") -> Any:
     """Division by zero and the like give inf or NaN, as they do in the libraries."""
-
-    def value_of(node: Node) -> Any:
-        if isinstance(node, Number):
-            return np.asarray(node.value, dtype)
-        if isinstance(node, Name):
-            return np.asarray(scope(node.name), dtype)
-        operands = [value_of(operand) for operand in node.operands]
-        if node.operator != "log":
-            return _OPERATIONS[node.operator](*operands)
-        if log_base in _EXACT_LOGS:
-            return _EXACT_LOGS[log_base](*operands)
-        return np.log(*operands) / math.log(log_base)
-
     with np.errstate(all="ignore"):
-        return value_of(expression.root)
+        return _compiled(expression, log_base, dtype)(scope)
+
+
+@lru_cache(maxsize=1024)
+def _compiled(expression: Expression, log_base: float, dtype: str) -> Callable[[Scope], Any]:
+    """As nested functions, since a search evaluates the same few trees thousands of times."""
+    log = _EXACT_LOGS.get(log_base, lambda value: np.log(value) / math.log(log_base))
+
+    def function_of(node: Node) -> Callable[[Scope], Any]:
+        if isinstance(node, Number):
+            constant = np.asarray(node.value, dtype)
+            return lambda _: constant
+        if isinstance(node, Name):
+            return lambda scope: np.asarray(scope(node.name), dtype)
+        operation: Any = log if node.operator == "log" else _OPERATIONS[node.operator]
+        first, *others = map(function_of, node.operands)
+        if not others:
+            return lambda scope: operation(first(scope))
+        [second] = others
+        return lambda scope: operation(first(scope), second(scope))
+
+    return function_of(expression.root)

@@ -21,8 +21,13 @@ from tfidf_explain.counting.survey import Survey
 from tfidf_explain.counting.workers import Workers
 from tfidf_explain.errors import FormulaError, InputError
 from tfidf_explain.formula.model import VOCABULARY, Formula
-from tfidf_explain.formula.preset import CROSSED_DF_LIMITS, EMPTY_DOCUMENT, EMPTY_VOCABULARY
-from tfidf_explain.formula.values import Documents, FitSource, Source
+from tfidf_explain.formula.preset import (
+    CROSSED_DF_LIMITS,
+    EMPTY_DOCUMENT,
+    EMPTY_VOCABULARY,
+    INFINITE_IDF,
+)
+from tfidf_explain.formula.values import Documents, FitSource, Source, fit_path
 from tfidf_explain.weighting.rows import Rows
 from tfidf_explain.weighting.stages import Weighting
 from tfidf_explain.weighting.vocabulary import Vocabulary
@@ -110,6 +115,14 @@ class Evaluator:
                 f"{formula}: {refusals[EMPTY_DOCUMENT]}, and the corpus has one.",
                 "remove the documents that have no terms",
             )
+        may_be_unseen = INFINITE_IDF in refusals and Source.CORPUS not in formula.fit
+        if may_be_unseen and any(
+            self.over_corpus([formula], lambda _, each: np.isinf(each.raw).any())
+        ):
+            raise FormulaError(
+                f"{formula}: {refusals[INFINITE_IDF]}.",
+                "a term of the vocabulary is in no fitted document: remove it, or smooth the idf",
+            )
 
     def _open(self, source: FitSource) -> Corpus:
         options = self.survey.corpus.options
@@ -122,7 +135,7 @@ class Evaluator:
         if Path(source).suffixes[-1:] != own_suffixes:
             options = dataclasses.replace(options, input_format=None, column=None)
         try:
-            return open_corpus(Path(source), dataclasses.replace(options, id_column=None))
+            return open_corpus(fit_path(source), dataclasses.replace(options, id_column=None))
         except InputError as error:
             raise InputError(f"fit: {error.message}", error.hint) from None
 

@@ -75,6 +75,18 @@ class Rows:
     def total(self, of_cells: Any, combine: np.ufunc = np.add) -> Floats:
         return arrays.reduce_runs(combine, self.members_only(of_cells), self.counts.offsets)
 
+    def total_in_any_order(self, sizes: Floats) -> Floats:
+        """Of values that are not negative. The order of a row's cells depends on its block, so
+        each value is split into two parts that add up without rounding (Demmel and Nguyen)."""
+        with np.errstate(all="ignore"):
+            most = self.total(sizes, np.maximum) * np.diff(self.counts.offsets)
+            bound = self.spread(np.ldexp(1.0, np.frexp(most)[1]))
+            coarse = sizes + bound - bound
+            bound *= 2.0**-27
+            total = self.total(coarse) + self.total(sizes - coarse + bound - bound)
+            is_finite = np.isfinite(total)
+            return total if is_finite.all() else np.where(is_finite, total, self.total(sizes))
+
     def _measure(self, name: str) -> Floats:
         match name:
             case "length":

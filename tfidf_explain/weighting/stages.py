@@ -60,7 +60,9 @@ class Weighting:
             is_stored = name == "length" and self.formula.stored_length == "one_byte"
             return in_one_byte(values) if is_stored else values
         if name in MEASURES:
-            return MEASURES[name].finish(self.rows.total(MEASURES[name].part(self.measured)))
+            with np.errstate(over="ignore"):
+                parts = MEASURES[name].part(self.measured)
+            return MEASURES[name].finish(self.rows.total_in_any_order(parts))
         return self.rows.count if name == "count" else getattr(self, name)
 
     @cached_property
@@ -119,12 +121,14 @@ class Weighting:
         with np.errstate(all="ignore"):
             return self._where_valued(self._stored(self.raw / self.rows.spread(self.norm)))
 
-    def divisor(self, scope: Scope) -> Any:
-        """A norm of 0 leaves a document's weights as they are."""
+    def bare_norm(self, scope: Scope) -> Any:
         if self.formula.norm is None:
             return np.float64(1)
-        with np.errstate(all="ignore"):
-            norm = evaluate(self.formula.norm, scope, self.formula.log_base)
+        return evaluate(self.formula.norm, scope, self.formula.log_base)
+
+    def divisor(self, scope: Scope) -> Any:
+        """A norm of 0 leaves a document's weights as they are."""
+        norm = self.bare_norm(scope)
         return np.where(norm == 0, 1, norm)
 
     def values_at(self, expression: Expression, cell: int) -> Mapping[str, float]:
@@ -154,11 +158,14 @@ class Weighting:
         return of_terms[self.rows.counts.columns]
 
     def _of_cells(self, values: Any) -> Floats:
-        return np.broadcast_to(values, self.rows.count.shape)
+        of_cells: Floats = values if values.ndim else np.broadcast_to(values, len(self.rows.count))
+        return of_cells
 
     def _stored(self, values: Floats) -> Floats:
+        if values.dtype == self.formula.dtype:
+            return values
         with np.errstate(over="ignore"):
-            return values.astype(self.formula.dtype, copy=False)
+            return values.astype(self.formula.dtype)
 
     def _evaluate(self, expression: Expression, scope: Scope) -> Any:
         single = self.formula.rounding == "every_operation"

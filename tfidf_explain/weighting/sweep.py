@@ -10,22 +10,17 @@ import numpy as np
 
 from tfidf_explain.arrays import Floats, Ints
 from tfidf_explain.formula import variables
-from tfidf_explain.formula.model import Formula
-from tfidf_explain.weighting.rows import Rows
 from tfidf_explain.weighting.stages import MEASURES, Weighting
 
 
 def sweep(
-    rows: Rows,
-    cells: Ints,
-    tfs: Sequence[Formula],
-    idfs: Sequence[Formula],
-    norms: Sequence[Formula],
+    cells: Ints, tfs: Sequence[Weighting], idfs: Sequence[Weighting], norms: Sequence[Weighting]
 ) -> Floats:
-    """Weights by [tf, idf, norm, cell], each stage taken from its own list of formulas."""
-    of_tf = [Weighting(formula, rows) for formula in tfs]
-    tf = np.stack([weighting.tf for weighting in of_tf], dtype=np.float64)
-    idf = np.stack([Weighting(formula, rows).idf for formula in idfs], dtype=np.float64)
+    """Weights by [tf, idf, norm, cell], each stage taken from its own weightings of one set of
+    rows."""
+    rows = tfs[0].rows
+    tf = np.array([weighting.tf for weighting in tfs], np.float64)
+    idf = np.array([weighting.idf for weighting in idfs], np.float64)
     row_of_cell = rows.counts.rows[cells]
     wanted_rows, back = np.unique(row_of_cell, return_inverse=True)
     offsets = rows.counts.offsets
@@ -40,19 +35,17 @@ def sweep(
         measured: Floats = MEASURES[name].finish(sums)[..., back]
         return measured
 
-    def divisor(formula: Formula) -> Any:
-        weighting = Weighting(formula, rows)
-
+    def divisor(weighting: Weighting) -> Any:
         def scope(name: str) -> Any:
             if name in MEASURES:
-                return measure(name, formula.norm_before_idf)
+                return measure(name, weighting.formula.norm_before_idf)
             value = weighting.variable(name)
             return value[row_of_cell] if name in variables.OF_DOCUMENT else value
 
         return weighting.divisor(scope)
 
-    valued = np.stack([weighting.valued[cells] for weighting in of_tf])[:, None, None, :]
+    valued = np.array([weighting.valued for weighting in tfs])[:, cells][:, None, None, :]
     with np.errstate(all="ignore"):
         raw = tf[:, None, cells] * idf[None, :, cells]
-        weights = np.stack([raw / divisor(formula) for formula in norms], axis=2)
+        weights = np.stack([raw / divisor(weighting) for weighting in norms], axis=2)
     return np.where(valued, weights, 0)

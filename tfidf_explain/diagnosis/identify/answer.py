@@ -65,7 +65,7 @@ def identify(evaluator: Evaluator, given: Given, expected: Formula) -> Identific
     walk, departures, advice = (
         _against(best, expected, sample) if best.is_claimed else (None, (), ())
     )
-    is_thin = best.chance > _THIN_ABOVE or (len(evidence.distinct) < 2 and evidence.matrix is None)
+    is_thin = best.chance > _THIN_ABOVE or (len(evidence.distinct) < 2 and not evidence.is_whole)
     notes = notes_on(evaluator, [expected])
     if not best.is_claimed and evaluator.survey.corpus.size > SMALL_BYTES:
         notes += ("In a corpus this large, small hash sizes and rarer switches are not tried.",)
@@ -138,7 +138,7 @@ def _accounts(ranked: Sequence[Candidate], sample: Sample) -> list[_Account]:
             same.candidates.append(rival)
         elif len(accounts) < _MATCHES and rival.bits <= best.bits + _RIVAL_BITS:
             # A whole matrix leaves no cell to look up: a rival that differs from it is wrong.
-            accounts += [_Account([rival], matrix)] * (best.probe.evidence.matrix is None)
+            accounts += [_Account([rival], matrix)] * (not best.probe.evidence.is_whole)
     return accounts
 
 
@@ -212,11 +212,16 @@ def _against(
     def same(a: Floats, b: Floats, float32: bool) -> bool:
         return not _SAME.for_float32(float32).differ(a, b).any()
 
+    def look_the_same(a: Floats, b: Floats, float32: bool) -> bool:
+        return (
+            not _SAME.for_float32(float32).differ(a, b, np.append(evidence.units / 2, [0, 0])).any()
+        )
+
     proof = Proof(best.formula, expected, seen, same)
     causes, set_aside = proof.causes(), proof.set_aside()
-    back = Proof(expected, best.formula, proof.value, same).causes()
+    back = Proof(expected, best.formula, proof.value, look_the_same).causes()
     advice = fixes(best.formula, expected, [cause.parameter for cause in causes], sample)
-    if evidence.matrix is not None and best.formula != expected:
+    if evidence.is_whole and best.formula != expected:
         whole = walk_matrix(evaluator, best.formula, expected, _SAME, evidence.docs.tolist())
         causes, set_aside, advice = list(whole.causes), whole.set_aside, whole.fixes
     if not causes:

@@ -34,11 +34,11 @@ _L2 = PARAMETERS["norm"].reader("l2")
 _SWITCH_BITS = 3.0
 _OFF_GRID_BITS = 6.0
 _PIVOT_BITS = 5.0
-_COMMON_GRID_BITS = 4.2
-_COMMON_PRESET_BITS = 11.5
+_COMMON_GRID_BITS = 3.4
+_COMMON_PRESET_BITS = 9.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Option:
     """One stage of a weighting: one of the catalog's, perhaps with a change."""
 
@@ -145,7 +145,8 @@ class Catalog:
         for variant in sorted(_variants(preset, weighing), key=lambda variant: variant[0]):
             counting = variant[2].values(TOKENS, VOCABULARY)
             by_counting.setdefault(tuple(counting.values()), []).append(variant)
-        settings = [(0.0, {})] + [
+        settings: list[tuple[float, Setting]] = [(0.0, {})]
+        settings += [
             (_bits_of(switch), setting)
             for switch in preset.switches
             if switch not in weighing

@@ -26,6 +26,7 @@ from tfidf_explain.observed.model import Axis, ObservedMatrix
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.vocabulary import POOL
 
+_TAKEN_AS = "Its columns have no names. They were taken as "
 _ROWS_TESTED = 30
 _MOST_LABELLINGS = 3
 
@@ -39,7 +40,9 @@ def labellings(
 ) -> list[Placed]:
     """The matrix with a term for each column, in each way that could be right."""
     matrix, axis = placed.matrix, placed.matrix.column_axis
-    labels = None if axis.labels is None or is_numbered(axis.labels) else axis.labels
+    labels: Sequence[str] | None = (
+        None if axis.labels is None or is_numbered(axis.labels) else axis.labels
+    )
     if labels is None and vocabulary is not None:
         labels = _from_vocabulary(matrix, vocabulary)
     if labels is None:
@@ -102,7 +105,7 @@ def _guessed(
             if fits_size and _holds(counts, cells[0], arrays.take(terms, cells[1] % len(terms))):
                 labels = tuple(terms.to_pylist())
                 if all(labels != each.matrix.column_axis.labels for each in found):
-                    said = f"Its columns have no names. They were taken as the terms of {formula}, {order}."
+                    said = _TAKEN_AS + f"the terms of {formula}, {order}."
                     found.append(
                         _labelled(placed, labels, Reading(len(found), (), (said,), formula))
                     )
@@ -233,5 +236,5 @@ def _hashed(
         values=matrix.values[source],
         units=matrix.units[source],
     )
-    said = f"Its columns have no names. They were taken as the hashed columns of {formula}."
+    said = _TAKEN_AS + f"the hashed columns of {formula}."
     yield Placed(by_token, placed.reading.then(Reading(0, (), (said,), formula)))

@@ -63,6 +63,10 @@ def _orientations(
     sample = Sample.of_numbers(evaluator, spread_out(evaluator, 200, 200_000))
     text = fold(" ".join(document.text for document in sample.documents))
     scores = [_likeness_to_terms(matrix.column_axis, matrix.columns, text) for matrix, _ in ways]
+    if len(ways) == 2 and 0 in scores and max(scores) <= _UNLABELLED:
+        # Labels that are not terms must be the documents', one for each.
+        named = ways[scores.index(0)][0].column_axis
+        scores = scores if named.size == evaluator.survey.extent.documents else [0, 0]
     if not max(scores) and len(observed.values):
         labels = ways[0][0].column_axis.labels or ()
         raise InputError(

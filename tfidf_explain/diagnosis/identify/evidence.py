@@ -57,11 +57,11 @@ class Evidence:
     values: Floats
     units: Floats
     """The most telling cells come first, as only those are screened."""
-    reading: Reading = Reading()  # noqa: RUF009 - frozen
+    reading: Reading = Reading()
     is_spelled_exactly: bool = False
     """Whether terms are a program's own labels, rather than typed by a person."""
     matrix: Matrix | None = None
-    """The whole matrix, of which the cells here are a sample."""
+    """The matrix of which the cells here are a sample."""
     columns: Strings | None = None
     """Terms that are known to be in the vocabulary."""
     columns_are_all: bool = False
@@ -74,6 +74,10 @@ class Evidence:
 
     def read_as(self, reading: Reading, **changes: object) -> Evidence:
         return replace(self, reading=self.reading.then(reading), **changes)  # type: ignore[arg-type]
+
+    @property
+    def is_whole(self) -> bool:
+        return self.matrix is not None and self.matrix.zero_unit < np.inf
 
     @cached_property
     def is_idf(self) -> Mask:
@@ -99,10 +103,11 @@ class Evidence:
     @cached_property
     def loose_allowance(self) -> Floats:
         """The same, if the arithmetic was in float32."""
-        return self.allowance + np.nan_to_num(np.abs(self.values), posinf=0) * FLOAT32_NOISE
+        noise: Floats = np.nan_to_num(np.abs(self.values), posinf=0) * FLOAT32_NOISE
+        return self.allowance + noise
 
     def misfit(self, errors: Floats) -> Floats:
-        """In bits: how much coarser the screened values would have to be for these errors to fit."""
+        """In bits: how much coarser the screened values must be for these errors to fit."""
         with np.errstate(over="ignore"):
             ratios = errors[..., SCREENED] / self.loose_allowance[SCREENED]
         misfit: Floats = np.log2(np.clip(ratios, 1, _WORST_MISFIT, out=ratios).prod(axis=-1))

@@ -13,12 +13,13 @@ import numpy as np
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Ints
 from tfidf_explain.counting.analyzer import Analyzer
-from tfidf_explain.diagnosis.identify.catalog import TF, Family, catalog
+from tfidf_explain.diagnosis.identify.catalog import TF, Family, Option, catalog
 from tfidf_explain.diagnosis.identify.probe import Probe
 from tfidf_explain.errors import FormulaError, MissingExtraError
 from tfidf_explain.formula.model import PARAMETERS, TOKENS, VOCABULARY, Formula, read_parameters
 from tfidf_explain.formula.values import stop_list_names
 from tfidf_explain.weighting.rows import Rows
+from tfidf_explain.weighting.stages import Weighting
 
 SMALL_BYTES = 1 << 20
 """Up to this size a pass over the corpus costs next to nothing, and everything is tried."""
@@ -84,6 +85,12 @@ class Ground:
     cells: Ints
     countings: list[Counting]
     vocabulary_gap: float = 0.0
+    _weighed: dict[Option, Weighting] = field(default_factory=dict)
+
+    def weigh(self, option: Option) -> Weighting:
+        if option not in self._weighed:
+            self._weighed[option] = Weighting(option.formula, self.rows)
+        return self._weighed[option]
 
 
 def as_counting(formula: Formula, bits: float) -> Counting:

@@ -74,6 +74,7 @@ class Probe:
         by_row = [listed[start:stop] for start, stop in pairwise(counts.offsets.tolist())]
         evidence, terms = self.evidence, []
         for place, term in enumerate(evidence.terms):
+            term = (term.strip() or term) if analyzer.analyzer == "word" else term
             spelled = term if term == POOL else respell(term, analyzer)
             row = listed if evidence.is_idf[place] else by_row[self.rows[place]]
             if not evidence.is_zero[place] and spelled not in row:

@@ -102,7 +102,7 @@ def _of_matrix(evaluator: Evaluator, given: Given, expected: Formula) -> Iterato
     found = [_sampled(evaluator, placed) for placed in labelled]
     yield from found
     first, total = found[0], evaluator.survey.extent.documents
-    if first.matrix is None or first.reading.n_docs:
+    if not first.is_whole or first.reading.n_docs:
         return
     for shift, how in ((1, "after"), (-1, "before")) if total > 1 else ():
         matrix = labelled[0].matrix
@@ -169,9 +169,13 @@ def _sampled(evaluator: Evaluator, placed: Placed) -> Evidence:
     )
     varied = list({cell[2]: cell for cell in listed}.values())
     if not observed.complete:
-        return Evidence.of(
-            list(dict.fromkeys([*varied, *listed])), reading=placed.reading, is_spelled_exactly=True
+        part = replace(
+            matrix,
+            units=np.zeros(len(matrix.values)) if matrix.units is None else matrix.units,
+            zero_unit=np.inf,
         )
+        cells = list(dict.fromkeys([*varied, *listed]))
+        return Evidence.of(cells, reading=placed.reading, is_spelled_exactly=True, matrix=part)
     zeros = _zeros(
         Sample.of_numbers(evaluator, (rows + 1).tolist() or [1]), picked, matrix.zero_unit
     )

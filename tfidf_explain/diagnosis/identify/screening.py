@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,6 @@ from tfidf_explain.arrays import Floats
 from tfidf_explain.diagnosis.identify.catalog import IDF, NORM, TF, Option, Options, catalog
 from tfidf_explain.diagnosis.identify.evidence import GAP_BITS, SCREENED, Evidence
 from tfidf_explain.diagnosis.identify.grounds import Counting, Ground
-from tfidf_explain.weighting.stages import Weighting
 from tfidf_explain.weighting.sweep import sweep
 
 CUSTOM_BITS = 10.0
@@ -47,13 +46,13 @@ class Screen:
     def weights(self) -> Floats:
         """By [tf, idf, norm, cell]."""
         rows, cells = self.ground.rows, self.ground.cells[SCREENED]
-        tfs, idfs, norms = ([option.formula for option in stage] for stage in self.options)
+        tfs, idfs, norms = (list(map(self.ground.weigh, stage)) for stage in self.options)
         if not len(cells):
             return np.zeros((len(tfs), len(idfs), len(norms), 0))
-        weights = sweep(rows, cells, tfs, idfs, norms)
+        weights = sweep(cells, tfs, idfs, norms)
         is_idf = self.evidence.is_idf[SCREENED]
         if is_idf.any():
-            idf = np.stack([Weighting(each, rows).idf[cells[is_idf]] for each in idfs])
+            idf = np.stack([each.idf[cells[is_idf]] for each in idfs])
             weights[..., is_idf] = np.where(rows.kept[cells[is_idf]], idf, 0)[None, :, None, :]
         return weights
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from tfidf_explain.arrays import Floats
-from tfidf_explain.diagnosis.identify.catalog import IDF, NORM, TF, Options, catalog
+from tfidf_explain.diagnosis.identify.catalog import IDF, NORM, TF, Family, Option, Options, catalog
+from tfidf_explain.diagnosis.identify.evidence import SCREENED
 from tfidf_explain.diagnosis.identify.grounds import Ground
 from tfidf_explain.diagnosis.identify.judging import Candidate
 from tfidf_explain.diagnosis.identify.naming import formula_of, respelled
@@ -27,6 +28,7 @@ _PLAIN_BITS = 3.4
 _EPSILONS = (0.1, 0.5, 0.0, 0.2, 1.0)
 _REFINED = 5
 _STEPS = 12
+_FINE, _HOPELESS = 1e-4, 0.2  # relative errors left after the linear step
 _NUDGE = 1e-5
 
 Setter = Callable[[Formula, Sequence[float]], dict[str, Any]]
@@ -108,9 +110,10 @@ def solve(ground: Ground, unknown: Unknown, options: Options) -> Iterator[Candid
         screen = screen_at(start)
         nudged = [screen_at(start + _NUDGE * step).weights for step in np.eye(len(start))]
         left = _left_after_a_step(screen, nudged, unknown.power)
-        for hit in _distinct(screen.hits(left)):
+        worst = len(screen.evidence.distinct[SCREENED]) * np.log2(_HOPELESS / _FINE)
+        for hit in _distinct(hit for hit in screen.hits(left) if hit.misfit < worst):
             formula = formula_of(hit)
-            values = formula and _refine(ground, formula, unknown.changes, start)
+            values = _refine(ground, formula, unknown.changes, start) if formula else None
             if formula and values is not None:
                 yield from _with_fewest_digits(hit, formula, unknown, values)
 
@@ -126,7 +129,7 @@ def solve_factor(ground: Ground, options: Options) -> Iterator[Candidate]:
             stage.index(option) for stage, option in zip(options, hit.options, strict=True)
         )
         formula = formula_of(hit)
-        values = formula and _refine(ground, formula, _scaled, np.array([factors[place]]))
+        values = _refine(ground, formula, _scaled, np.array([factors[place]])) if formula else None
         if formula and values is not None:
             for digits in range(1, 13):
                 changes = _scaled(formula, [float(f"{values[0]:.{digits}g}")])
@@ -161,11 +164,11 @@ def _left_after_a_step(screen: Screen, nudged: list[Floats], power: int) -> Floa
             left -= direction * np.einsum("...c,...c", left, direction)[..., None]
             directions.append(direction)
         size = np.sqrt(np.einsum("...c,...c", left, left))
-    bits: Floats = len(cells) * np.log2(2 + np.nan_to_num(size, nan=1e9, posinf=1e9) * 1e4)
+    bits: Floats = len(cells) * np.log2(2 + np.nan_to_num(size, nan=1e9, posinf=1e9) / _FINE)
     return bits
 
 
-def _distinct(hits: Any) -> list[Hit]:
+def _distinct(hits: Iterable[Hit]) -> list[Hit]:
     """The simplest name for each of the most promising shapes."""
     by_shape: dict[tuple[int, ...], Hit] = {}
     for hit in sorted(hits, key=lambda hit: hit.bits + hit.misfit):
@@ -244,10 +247,16 @@ def plain_options() -> Options:
     return tf, idf, norm
 
 
+def _used(families: Sequence[Family], stage: int) -> list[Option]:
+    indexes = {index for family in families for index in family.stages[:, stage].tolist()}
+    return [catalog().options[stage][index] for index in sorted(indexes)]
+
+
 def options_of_libraries() -> tuple[Options, Options, Options]:
     """What is tried with each of OF_LIBRARIES."""
     tfs, _, norms = catalog().options
-    idfs = catalog().common[IDF]
+    saturating = [f for f in catalog().families if f.formula.uses("k1")]
+    idfs = _used(saturating, IDF)
     floored = [option for option in idfs if option.formula.uses("epsilon")]
     epsilons = [each.changed(4, epsilon=value) for each in floored for value in _EPSILONS]
     pivoted = [
@@ -255,12 +264,7 @@ def options_of_libraries() -> tuple[Options, Options, Options]:
         for f in catalog().families
         if any(norms[n].formula.uses("slope") for n in f.stages[:, NORM])
     ]
-    used = [sorted({index for f in pivoted for index in f.stages[:, stage]}) for stage in (TF, IDF)]
-    smart: Options = (
-        [tfs[i] for i in used[TF]],
-        [catalog().options[IDF][i] for i in used[IDF]],
-        norms,
-    )
+    smart = (_used(pivoted, TF), _used(pivoted, IDF), norms)
     return (tfs, [*idfs, *epsilons], norms[:1]), smart, smart
 
 

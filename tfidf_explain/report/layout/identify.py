@@ -64,11 +64,15 @@ def layout(result: Identification) -> Iterator[Block]:
 
 def _verdict(result: Identification, best: Match) -> Block:
     given = words.counted(result.values, "value" if result.checked else "term")
-    every = f"all {given}" if result.values > 1 else f"the {given}"
+    every = f"all {given}" if result.values > 1 else "the one " + given.removeprefix("1 ")
     name = formula(best.formula)
     slipped = f", with {words.counted(len(best.slips), 'slip', in_words=True)}," * bool(best.slips)
     if result.verdict == EXACT:
-        how = " to their printed digits." if result.checked else "."
+        how = (
+            f" to {'their' if result.values > 1 else 'its'} printed digits."
+            if result.checked
+            else "."
+        )
         return Verdict([Span("exact: ", "good"), name, f"{slipped} gives {every}{how}"])
     gap = words.rough(best.max_error)
     if result.verdict == APPROXIMATE:
