@@ -164,3 +164,14 @@ def test_a_version_1_file_still_opens():
     assert result.passed and all(each.causes == ("library",) for each in result.findings)
     [finding] = check([*MANY[:149], MANY[149] + " zebra"], baseline=VERSION_1).findings
     assert (finding.severity, finding.examples[0]) == ("error", "zebra")
+
+
+def test_a_fitted_model_is_recorded_by_its_own_transform(tmp_path, monkeypatch):
+    model, baseline = TfidfVectorizer().fit(PETS), tmp_path / "b.json"
+    assert check(PETS, model, baseline=baseline, update=True).passed
+    assert "confidential" not in baseline.read_text()
+    [finding] = check(PETS, TfidfVectorizer().fit(PETS[:2]), baseline=baseline).findings
+    assert (finding.causes, finding.examples[0]) == (("formula",), "confidential")
+    tamper(monkeypatch, lambda data: np.add.at(data, 0, 0.1))
+    findings = check(PETS, model, baseline=baseline).findings
+    assert [each.rule for each in findings] == ["model-fault", "drift"]

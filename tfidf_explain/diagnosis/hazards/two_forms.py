@@ -65,7 +65,7 @@ def two_forms(subject: Subject) -> Hazard | None:
 
     def spot(passage: Passage) -> Hits:
         pieces, which = _occurrences(analyzer, rarer, passage)
-        hits = passage.in_pieces(np.unique(pieces))
+        hits = passage.in_pieces(pieces)
         return Hits(hits.rows, arrays.take(rarer, which), hits.size)
 
     return Hazard(spot, lambda words, _: _claim(list(dict.fromkeys(words)), usual))
