@@ -2,8 +2,10 @@
 
 import json
 import math
+import random
 from pathlib import Path
 
+from tfidf_explain.cli import main
 from tfidf_explain.corpus import open_corpus
 from tfidf_explain.formula.text import parse_formula
 from tfidf_explain.weighting.evaluator import Evaluator
@@ -43,3 +45,29 @@ def assert_weights_equal(actual, expected, rtol=1e-9, atol=1e-12):
             a, b = float(ours.get(term, 0)), float(theirs.get(term, 0))
             same = math.isclose(a, b, rel_tol=rtol, abs_tol=atol) or (a != a and b != b)
             assert same, f"{term!r} in document {number}: {a!r}, expected {b!r}"
+
+
+def run_main(capsys, *arguments):
+    """The command line, in this process: its exit code, standard output and standard error."""
+    try:
+        main([str(argument) for argument in arguments])
+    except SystemExit as exit:
+        return exit.code, *capsys.readouterr()
+
+
+def rows_of(vectorizer, matrix):
+    """A scikit-learn matrix, as a {term: weight} for each document."""
+    terms = vectorizer.get_feature_names_out()
+    return [dict(zip(terms, row, strict=True)) for row in matrix.toarray()]
+
+
+def zipf_documents(n_documents, seed=0, n_words=300):
+    """Sentences with a few common words and many rare ones, in mixed case and scripts."""
+    rng = random.Random(seed)
+    stems = ["cat", "Dog", "không", "мир", "本", "it's", "e-mail", "Café", "x"]
+    words = ["the", "a", "The", *(f"{rng.choice(stems)}{n // 3 or ''}" for n in range(n_words))]
+    shares = [1 / rank for rank in range(1, len(words) + 1)]
+    return [
+        " ".join(rng.choices(words, shares, k=rng.randint(1, 14))) + rng.choice([".", "", "!"])
+        for _ in range(n_documents)
+    ]

@@ -23,6 +23,8 @@ def connected(scheduler: Any) -> Iterator[Any]:
     if not isinstance(scheduler, str):
         yield scheduler
         return
+    if not scheduler.strip():
+        raise InputError("the scheduler's address is empty.", "write it as tcp://HOST:PORT")
     try:
         from distributed import Client
     except ImportError:

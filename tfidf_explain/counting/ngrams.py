@@ -41,3 +41,13 @@ def ngrams(tokens: Tokens, ngram_range: tuple[int, int], joiner: str) -> tuple[S
         terms, merged = arrays.encode(terms)  # "a b" + "c" and "a" + "b c" are one term
         ids = merged[ids]
     return terms, np.concatenate(all_rows), ids
+
+
+def by_first_document(terms: Strings, rows: Ints, ids: Ints) -> tuple[Strings, Ints]:
+    """Renumbers the terms, so that their order does not depend on where blocks end."""
+    first = np.full(len(terms), np.iinfo(rows.dtype).max, rows.dtype)
+    np.minimum.at(first, ids, rows)
+    order = np.argsort(first, kind="stable")
+    renumbered = np.empty(len(order), np.int32)
+    renumbered[order] = np.arange(len(order))
+    return arrays.take(terms, order), renumbered[ids]

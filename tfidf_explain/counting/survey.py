@@ -86,7 +86,8 @@ class Survey:
         if self._extents and not wanted:
             return holders
         job = partial(measure_and_run, partial(count_block, wanted, probes, keep_counts))
-        if self._workers.client is None:
+        # The user's own functions stay here, as a copy from a worker would not equal them.
+        if self._workers.client is None or any(analyzer.has_callbacks for analyzer in wanted):
             results = self._map(job, self._blocks(), wanted)
         else:
             from tfidf_explain.counting.cluster import map_on_cluster

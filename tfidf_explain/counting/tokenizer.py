@@ -15,7 +15,7 @@ from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.counting.counts import Counts
 from tfidf_explain.counting.cutters import Cutter, Tokens
 from tfidf_explain.counting.documents import contents_of
-from tfidf_explain.counting.ngrams import ngrams
+from tfidf_explain.counting.ngrams import by_first_document, ngrams
 from tfidf_explain.counting.pieces import Text, change_each, change_lines
 from tfidf_explain.counting.transforms import Transform, transforms_of
 from tfidf_explain.errors import FormulaError, TfidfExplainError
@@ -141,6 +141,8 @@ class Tokenizer:
             given = self._once(None, "given", self._given_tokens)
             repeats = repeats[(arrays.find(given.terms, tokens.terms) >= 0)[given.ids]]
         terms, rows, ids = ngrams(tokens, ngram_range, joiner)
+        if ngram_range != (1, 1) or not joiner:
+            terms, ids = by_first_document(terms, rows, ids)
         return Counts.tally(terms, rows, ids, len(self._batch), repeats)
 
 

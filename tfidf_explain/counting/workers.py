@@ -6,6 +6,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -51,7 +52,8 @@ class Workers:
             return
         pool = ThreadPoolExecutor(self.threads)
         try:
-            submitted = (pool.submit(function, item) for item in chain(head, items))
+            # The caller's context holds NumPy's settings for floating-point warnings.
+            submitted = (pool.submit(copy_context().run, function, x) for x in chain(head, items))
             yield from in_order(submitted, ahead=self.threads + 1)
         finally:
             pool.shutdown(cancel_futures=True)
