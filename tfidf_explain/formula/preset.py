@@ -20,6 +20,7 @@ Switch = tuple[Mapping[str, Any], ...]
 EMPTY_VOCABULARY = "empty vocabulary"
 EMPTY_DOCUMENT = "empty document"
 CROSSED_DF_LIMITS = "crossed df limits"
+INFINITE_IDF = "infinite idf"
 
 
 @dataclass(frozen=True)

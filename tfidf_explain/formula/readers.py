@@ -207,8 +207,11 @@ def _fit_source(value: Any) -> FitSource:
     if isinstance(value, Source | Documents):
         return value
     if isinstance(value, str | os.PathLike):
-        return str(os.fspath(value))
-    if isinstance(value, Collection):
+        name = os.fsdecode(value)
+        # Only the surrogates that stand for raw bytes can be in a file's name.
+        if re.fullmatch("[^\0\ud800-\udc7f\udd00-\udfff]+", name):
+            return name
+    elif isinstance(value, Collection):
         return Documents(value)
     raise Unfit("a file, or a list of files and CORPUS")
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import enum
+import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -93,6 +95,20 @@ class Documents:
 
 
 FitSource = Source | str | Documents
+
+
+def fit_path(name: str) -> Path:
+    """Formula text is UTF-8 even in a locale whose file names are ASCII."""
+    try:
+        return Path(os.fsdecode(os.fsencode(name)))
+    except UnicodeEncodeError:
+        return Path(os.fsdecode(name.encode(errors="surrogateescape")))
+
+
+def readable_names(text: str) -> str:
+    """The other way: with file names that such a locale left as raw bytes read as UTF-8."""
+    keep = "surrogateescape"
+    return re.sub("[\udc80-\udcff]+", lambda m: m[0].encode(errors=keep).decode(errors=keep), text)
 
 
 def is_opaque(value: object) -> bool:

@@ -12,6 +12,7 @@ from tfidf_explain.formula import readers
 from tfidf_explain.formula.model import Formula, read_parameters
 from tfidf_explain.formula.preset import (
     CROSSED_DF_LIMITS,
+    INFINITE_IDF,
     Argument,
     Arguments,
     Preset,
@@ -133,7 +134,10 @@ def _settings(a: Arguments) -> Settings:
         "dtype": "float32" if a.dtype == "float32" else "float64",
     }
     crossed = "scikit-learn refuses a max_df that stands for fewer documents than min_df"
-    return Settings(parameters, {CROSSED_DF_LIMITS: crossed}, tuple(notes))
+    refusals = {CROSSED_DF_LIMITS: crossed}
+    if a.vocabulary and a.norm and a.use_idf and not a.smooth_idf:
+        refusals[INFINITE_IDF] = "scikit-learn refuses to normalise an infinite weight"
+    return Settings(parameters, refusals, tuple(notes))
 
 
 def _recipe(target: Formula) -> str | None:
