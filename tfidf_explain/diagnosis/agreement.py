@@ -55,7 +55,7 @@ def fixes(a: Formula, b: Formula, causes: Collection[str], evidence: Sample) -> 
         return ()
     found = [_fix(side, target, causes, evidence) for side, target in ((b, a), (a, b))]
     real = [fix for fix in found if fix]
-    complete = [fix for fix in real if fix.formula and not fix.provided]
+    complete = [fix for fix in real if fix.arguments and not fix.provided]
     return tuple(complete or real)
 
 
@@ -69,7 +69,7 @@ def _fix(side: Formula, target: Formula, causes: Collection[str], evidence: Samp
         name for name in causes if not any(w.has_switch for w in in_own_words(side, target, name))
     )
     fix = Fix(preset.library, side, target, no_switch=lacking)
-    if any(map(is_opaque, (target.idf, target.vocabulary))):
+    if any(map(is_opaque, (target.idf, target.vocabulary))) or not evaluator.vocabulary(aim).size:
         return fix
     given = {name: v for name, v in side.origin.arguments.items() if name in preset.arguments}
     arguments = _matching_weighting(preset, _matching_counts(preset, given, aim), aim, evidence)
@@ -81,18 +81,22 @@ def _fix(side: Formula, target: Formula, causes: Collection[str], evidence: Samp
         evidence.documents[0].content, str
     )
     code = None
-    if preset.recipe and not is_data and (not nearest or set(provided) - {"fit"}):
+    can_be_coded = not is_data and evidence.matrix(aim).is_finite
+    if preset.recipe and can_be_coded and (not nearest or set(provided) - {"fit"}):
         code = preset.recipe(_with_own_tokens(aim, side, evaluator))
     if code or not nearest:
         return Fix(preset.library, side, target, code=code, no_switch=lacking)
     assert arguments is not None
     now = {name: argument.default for name, argument in preset.arguments.items()} | given
     changed = {name: v for name, v in arguments.items() if spell(v) != spell(now[name])}
+    formula = nearest.replace(**blend(nearest, aim, provided).values())
+    if "fit" not in provided and (side.fit != formula.fit or side.origin.model is not None):
+        provided.append("fit")
     return Fix(
         preset.library,
         side,
         target,
-        formula=nearest.replace(**{name: getattr(aim, name) for name in provided}),
+        formula=formula,
         arguments=spell_setting(changed) or None,
         provided=tuple(provided),
         documents_tried=len(evidence.documents),

@@ -92,6 +92,14 @@ def in_own_words(side: Formula, other: Formula, parameter: str) -> tuple[Wording
     if any(is_opaque(getattr(formula, parameter)) for formula in (side, other)):
         is_stored = parameter in ("vocabulary", "idf")
         return (Wording(preset.library, "learned at fit" if is_stored else "a function", False),)
+    assert side.origin is not None
+    as_built = build(
+        preset, {n: v for n, v in side.origin.arguments.items() if n in preset.arguments}
+    )
+    if as_built and getattr(as_built, parameter) == wanted and as_built.reads(parameter):
+        # The side departs from its own arguments, so no change to them is what mends it.
+        is_fitted = side.origin.model is not None and parameter not in side.changes
+        return (Wording(preset.library, "fit it again" if is_fitted else "as it comes", True),)
     reaching = [
         (len(side.differences(formula)), len(other.differences(formula)), spell_setting(setting))
         for setting, formula in _one_change_away(side, side.text, other)

@@ -92,11 +92,23 @@ class Arithmetic(Notation):
         return super().call("√" if function == "sqrt" else function, arguments)
 
 
-class NumPyCode(Notation):
+class Spaced(Notation):
+    """Formula text that can wrap."""
+
     def sign(self, operator: str) -> str:
         return f" {operator} "
 
+
+class NumPyCode(Spaced):
+    def binary(self, operator: str, left: Node, right: Node) -> tuple[str, int]:
+        if operator == "**":  # powers of NumPy's integers overflow, and cannot be negative
+            return self.call("float_power", [self._write(x)[0] for x in (left, right)]), ATOM
+        return super().binary(operator, left, right)
+
     def call(self, function: str, arguments: list[str]) -> str:
+        if function == "round":  # np.round takes a half to the even digit
+            value, scale = arguments[0], f"10.0 ** np.floor({arguments[1]})"
+            return f"(np.sign({value}) * np.floor(np.abs({value}) * {scale} + 0.5) / {scale})"
         renamed = {"ln": "log", "min": "minimum", "max": "maximum"}.get(function, function)
         return super().call(f"np.{renamed}", arguments)
 

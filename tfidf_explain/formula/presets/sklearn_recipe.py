@@ -12,7 +12,7 @@ from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import DEFAULTS, TOKENS, WEIGHTING, Formula
 from tfidf_explain.formula.notation import NumPyCode, literal, text_of
 from tfidf_explain.formula.presets import sklearn
-from tfidf_explain.formula.spelling import spell, spell_call, written
+from tfidf_explain.formula.spelling import spell, spell_call, spell_parameter, written
 from tfidf_explain.formula.values import is_opaque
 
 _PRESET = sklearn.PRESETS[0]
@@ -53,6 +53,11 @@ def recipe(target: Formula) -> str | None:
     values = target.values()
     if any(map(is_opaque, values.values())) or any(values[n] != DEFAULTS[n] for n in _OUT_OF_REACH):
         return None
+    is_limited = any(values[name] != DEFAULTS[name] for name in _LIMITS)
+    if is_limited and (not target.count_empty_documents or target.floor_min_df):
+        return None  # N and the shares of it would not be scikit-learn's
+    if target.uses("mean_idf") and (target.vocabulary or target.uses("doc_max_df")):
+        return None  # not a mean over the matrix's cells
     arguments = _counting_arguments(target)
     lines = _by_editing_idf(target, arguments) or _from_counts(target, arguments)
     if lines is None:
@@ -85,6 +90,8 @@ def _counting_arguments(target: Formula) -> list[str]:
     except FormulaError:
         is_own = False
     limits = [f"{name}={spell(value)}" for name, value in changed(*_LIMITS).items()]
+    if target.max_features:
+        limits.append(f"dtype=np.{target.dtype}")  # the type decides how NumPy breaks ties
     if is_own and len(spell(tokens)) < 200:
         return [*(f"{name}={spell(value)}" for name, value in tokens.items()), *limits]
     return [f"analyzer=tfidf_explain.analyzer({spell(_tokens_text(target))})", *limits]
@@ -107,6 +114,8 @@ def _by_editing_idf(target: Formula, arguments: list[str]) -> list[str] | None:
     wanted = target.values(WEIGHTING) | {"log_base": math.e, "idf_offset": 1}
     default = {name: values[0] for name, values in sklearn.WEIGHTING_SWITCHES.items()}
     for switches, parameters in sklearn.switch_combinations():
+        if switches["binary"] and target.max_features:
+            continue  # it would rank the terms by df
         if target.idf and _PRESET.default.replace(**parameters).values(WEIGHTING) == wanted:
             arguments += [f"{name}={v!r}" for name, v in switches.items() if v != default[name]]
             break
@@ -117,9 +126,10 @@ def _by_editing_idf(target: Formula, arguments: list[str]) -> list[str] | None:
         idf = f"({idf}) / np.log({literal(target.log_base)})"
     if target.idf_offset:
         idf += f" + {literal(target.idf_offset)}"
+    elsewhere = f"vectorizer.fit(fit_documents)  # those of {spell_parameter('fit', target.fit)}"
     return [
         f"vectorizer = TfidfVectorizer({', '.join(arguments)})",
-        f"vectorizer.fit({'documents' if is_fitted_here else 'fit_documents'})",
+        "vectorizer.fit(documents)" if is_fitted_here else elsewhere,
         f"vectorizer.idf_ = {idf}",
         "X = vectorizer.transform(documents)",
     ]
