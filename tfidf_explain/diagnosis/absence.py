@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from tfidf_explain import arrays
 from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.counting.tokenizer import Tokenizer
-from tfidf_explain.counting.transforms import fold
+from tfidf_explain.counting.transforms import fold, respell
 from tfidf_explain.diagnosis.cell import Cell
 from tfidf_explain.diagnosis.terms import holds, stretches_with, variant_of
 from tfidf_explain.formula.model import Formula
@@ -71,7 +71,8 @@ def _why_not_counted(cell: Cell, formula: Formula) -> Absence:
         ("max_length", {"max_length": None}, f"it is longer than {formula.max_length}"),
     ]
     if formula.analyzer == "word" and cell.document.repeats is None:
-        outside = f"ngram_range={formula.ngram_range} has no terms of {words} word(s)"
+        size = f"{words} word{'s' * (words > 1)}"
+        outside = f"ngram_range={formula.ngram_range} has no terms of {size}"
         relaxations.append(("ngram_range", {"ngram_range": (words, words)}, outside))
     relaxed = analyzer
     for parameter, change, reason in relaxations:
@@ -101,10 +102,13 @@ def _cut_away(stretch: str, analyzer: Analyzer) -> Absence:
         return Absence("analyzer", "its analyzer does not make this word a term")
     tokens = Tokenizer.of_texts([stretch]).tokens(analyzer)
     made = arrays.take(tokens.terms, tokens.ids[:6]).to_pylist()
+    if len(made) == 1 and fold(made[0]) == fold(stretch):
+        return Absence("token_pattern", f'the token pattern keeps "{stretch[:40]}" whole')
     outcome = "into " + ", ".join(f'"{token[:40]}"' for token in made) if made else "to nothing"
     reason = f'the token pattern cuts "{stretch[:40]}" {outcome}'
-    if any(unicodedata.category(character).startswith("M") for character in stretch):
-        reason += ", breaking at combining marks" * (made != [fold(stretch)])
+    marks = {c for c in respell(stretch, analyzer) if unicodedata.category(c).startswith("M")}
+    if marks and marks.isdisjoint("".join(made)):
+        reason += ", breaking at combining marks"
     elif not made and len(stretch.strip(".,;:!?\"'()")) == 1:
         reason += ", as it has only one character"
     return Absence("token_pattern", reason)

@@ -139,6 +139,7 @@ def _impact(pairing: Pairing, tolerance: Tolerance) -> Tally:
     with np.errstate(all="ignore"):
         is_zero = (np.abs(a) <= tolerance.atol) & (np.abs(b) <= tolerance.atol)
         ratio = np.where(is_zero, np.nan, b / a)
+        ratio[np.isfinite(a) != np.isfinite(b)] = np.inf  # no factor turns a number into NaN
         low, high = (arrays.reduce_runs(pick, ratio, offsets) for pick in (np.fmin, np.fmax))
         has_ratio = ~np.isnan(low) & (np.diff(offsets) > 0)
         low, high = low[has_ratio], high[has_ratio]

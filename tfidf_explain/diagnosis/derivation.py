@@ -98,7 +98,11 @@ def derive(cell: Cell, formula: Formula) -> Derivation:
             working(_whole_idf(formula), float(weighting.bare_idf[index])) if has_idf else None
         ),
         idf_replaced=_why_idf_is_replaced(weighting, index) if is_kept else None,
-        norm_working=working(formula.norm, norm) if formula.norm else None,
+        norm_working=(
+            working(formula.norm, float(np.ravel(weighting.bare_norm(weighting.variable))[0]))
+            if formula.norm
+            else None
+        ),
         norm_entries=entries,
         norm_size=int(np.count_nonzero(rows.members_only(weighting.measured))) if entries else 0,
         collides_with=_collisions(weighting, index),

@@ -28,7 +28,7 @@ from tfidf_explain.diagnosis.summary import CorpusSummary, for_display, notes_on
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import DEFAULTS, Formula
 from tfidf_explain.formula.presets import sklearn
-from tfidf_explain.formula.values import is_opaque
+from tfidf_explain.formula.values import is_opaque, readable_names
 from tfidf_explain.weighting.evaluator import Evaluator
 
 _EVIDENCE_DOCUMENTS = 100
@@ -145,18 +145,20 @@ def _explain_cell(cell: Cell, formulas: Sequence[Formula], holders: Holders) -> 
         term=spellings[0] if spellings and cell.term not in spellings else cell.term,
         doc=document.number,
         id=document.id,
-        file=document.file,
+        file=readable_names(document.file),
         line=document.line,
         text=_excerpt(document.text, cell.term),
-        derivations=tuple(_with_holders(derivation, holders) for derivation in derivations),
+        derivations=tuple(_with_holders(d, holders, document.number) for d in derivations),
         switches=_under_switches(cell, own[0]) if own else (),
         grid=range_of(weights_over(Axes.around(formulas[-1]), cell).ravel()),
     )
 
 
-def _with_holders(derivation: Derivation, holders: Holders) -> Derivation:
+def _with_holders(derivation: Derivation, holders: Holders, doc: int) -> Derivation:
     rows = holders.first.get(Analyzer.of(derivation.formula), ())
-    if derivation.formula.fit != DEFAULTS["fit"] or len(rows) != derivation.df:
+    # They were found for one spelling, and this document may have another.
+    is_same_term = (doc - 1 in rows) == bool(derivation.count)
+    if derivation.formula.fit != DEFAULTS["fit"] or len(rows) != derivation.df or not is_same_term:
         return derivation
     return replace(derivation, holders=tuple(row + 1 for row in rows))
 

@@ -54,7 +54,7 @@ def walk_matrix(
     for cause in causes:
         after = proof.value(cause.formula)
         moved = Pairing.of(before, after).differing(tolerance)
-        shares.append(replace(cause, share=np.count_nonzero(moved) / max(len(moved), 1)))
+        shares.append(replace(cause, share=int(np.count_nonzero(moved)) / max(len(moved), 1)))
         before = after
     step = len(numbers) // _FIX_DOCUMENTS + 1
     evidence = sample if step == 1 else Sample.of_numbers(evaluator, [*numbers[::step], *telling])

@@ -69,9 +69,12 @@ def _choice(
     rows = [holders.most[1], holders.disputed] if holders.most else []
     rows += sorted(row for first in holders.first.values() for row in first)
     numbers = [row + 1 for row in dict.fromkeys(rows) if row is not None][:_DOCUMENTS_PER_TERM]
-    numbers = numbers or ([1] if term == POOL else documents_showing(term, evaluator, at_most=1))
+    if not numbers:
+        # A table can give the df of a term that none of its own documents has.
+        is_known = fold(term) in map(fold, evaluator.survey.corpus.given_df or ())
+        numbers = [1] if term == POOL or is_known else documents_showing(term, evaluator, at_most=1)
     documents = tuple(evaluator.survey.documents(asked or numbers))
-    if numbers or term in (evaluator.survey.corpus.given_df or ()):
+    if numbers:
         return Choice(term, documents, holders)
     suggestions = near_spellings(term, evaluator.survey.statistics(analyzer))
     return Choice(term, documents, holders, suggestions, is_found=False)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.values import readable_names
 from tfidf_explain.weighting.evaluator import Evaluator
 
 
@@ -38,12 +39,12 @@ class CorpusSummary:
             if value:
                 arguments += [f"--{name.replace('_', '-')}", *[value] * (value is not True)]
         return cls(
-            corpus.name,
+            readable_names(corpus.name),
             extent.documents,
             extent.skipped,
-            corpus.notes,
+            tuple(map(readable_names, corpus.notes)),
             corpus.line_word,
-            tuple(arguments),
+            tuple(map(readable_names, arguments)),
         )
 
 
