@@ -8,10 +8,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tfidf_explain.formula.expression import Expression
-from tfidf_explain.formula.notation import literal, text_of
+from tfidf_explain.formula.notation import Spaced, literal, text_of
 from tfidf_explain.formula.values import Callback, DfLimit, Documents, StoredIdf, TermList
 
 _LISTED_TERMS = 3
+_UNBROKEN = 24  # a longer expression needs spaces to wrap at
 
 
 def written(value: Any) -> Any:
@@ -78,7 +79,7 @@ def describe(name: str, value: Any) -> str:
         case None:
             return "none"
         case Expression():
-            return text_of(value)
+            return text_of(value) if len(text_of(value)) <= _UNBROKEN else Spaced().write(value)
         case TermList() if not (value.name or value.stored) and len(value.terms) > _LISTED_TERMS:
             return f"{len(value.terms):,} terms"
         case float() if name == "log_base" and value == math.e:

@@ -13,6 +13,7 @@ from tfidf_explain.report.blocks import Span
 from tfidf_explain.report.escaping import shell_word
 
 DECIMALS = 6
+_DIGITS = "0123456789."
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -51,7 +52,11 @@ def counted(how_many: int, noun: str, in_words: bool = False) -> str:
 
 
 def clipped(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
+    """Part of a number would read as another number, so it goes whole."""
+    if len(text) <= width:
+        return text
+    kept = text[: width - 1]
+    return ((text[width - 1] in _DIGITS and kept.rstrip(_DIGITS)) or kept) + "…"
 
 
 def term(text: str) -> Span:
@@ -70,7 +75,8 @@ def labels_for(sides: Sequence[Formula | str], width: int = 30) -> list[str]:
     presets = [s.origin.preset if isinstance(s, Formula) and s.origin else None for s in sides]
     labels = []
     for place, (side, preset) in enumerate(zip(sides, presets, strict=True)):
-        if len(str(side)) <= width:
+        has_namesake = any(str(other) == str(side) and other != side for other in sides)
+        if len(str(side)) <= width and not has_namesake:
             labels.append(str(side))
         elif preset and presets.count(preset) == 1:
             labels.append(f"{preset}(…)")

@@ -25,6 +25,9 @@ from tfidf_explain.report.blocks import (
     listing,
 )
 
+ROOM_FOR_NUMBERS = 46
+"""Of 80 columns, what a table can give to weights under their formulas' names."""
+
 # They matter only with `fit` or with tokens, and otherwise would be named in most reports.
 _SELDOM_IN_PLAY = ("unseen", "stop_given_tokens", "lowercase_given_tokens")
 
@@ -39,6 +42,11 @@ def code(text: str) -> Span:
 
 def faint(text: str) -> Span:
     return Span(text, "faint")
+
+
+def weighted(term: str, value: str, role: str) -> Span:
+    """Kept on one line, unless a column would then have to fold the number."""
+    return Span(f"{words.term(term).text} {value}", role, is_unbroken=len(term) <= 9)
 
 
 def legend(sides: Sequence[Formula | str], labels: Sequence[str]) -> Iterator[Block]:
@@ -88,6 +96,11 @@ def walk(
         for row, cause in zip(rows, causes, strict=True):
             row += _wordings(cause)
     yield Table(header, rows, numeric=[2], is_attached=True)
+    before = [0.0] * len(values) if start is None else [start, *values[:-1]]
+    steps = zip(causes, before, values, strict=True)
+    if still := [code(c.parameter) for c, a, b in steps if math.isclose(a, b, rel_tol=1e-13)]:
+        later = f" matter{'s' * (len(still) == 1)} only once a later step is taken."
+        yield Paragraph([*listing(still), later], is_attached=True)
     if not is_roomy:
         yield Table(
             ["to match the other", *map(formula, sides)],
@@ -105,17 +118,19 @@ def waterfall(title: str, side: str, start: float, causes: Sequence[Cause]) -> I
 
 
 def set_aside(idle: Sequence[SetAside]) -> Iterator[Block]:
-    def described(each: SetAside) -> list[Inline]:
-        meaning = PARAMETERS[each.parameter].meaning
-        why = f"cancelled by {each.cancelled_by}" if each.cancelled_by else meaning
-        return [code(each.parameter), f" ({why})"]
-
-    if plain := [
-        described(each)
-        for each in idle
-        if not each.repeats and each.parameter not in _SELDOM_IN_PLAY
-    ]:
-        line = ["Also different, with no effect here: ", *listing(plain), "."]
+    plain: list[Line] = []
+    cancelled: dict[str, list[Span]] = {}
+    for each in idle:
+        if each.repeats or each.parameter in _SELDOM_IN_PLAY:
+            continue
+        if each.cancelled_by:
+            cancelled.setdefault(each.cancelled_by, []).append(code(each.parameter))
+        else:
+            plain.append([code(each.parameter), f" ({PARAMETERS[each.parameter].meaning})"])
+    plain += [[*listing(names), f" (cancelled by {cause})"] for cause, names in cancelled.items()]
+    if plain:
+        last = ", and " if any(len(names) > 1 for names in cancelled.values()) else " and "
+        line = ["Also different, with no effect here: ", *listing(plain, last), "."]
         yield Paragraph(line, is_attached=True)
     for each in idle:
         if each.repeats:
@@ -130,6 +145,8 @@ def set_aside(idle: Sequence[SetAside]) -> Iterator[Block]:
 
 def fixes(found: Sequence[Fix], labels: dict[str, str]) -> Iterator[Block]:
     for fix in found:
+        if fix.side.text == fix.target.text:
+            continue  # two fitted models: only fitting them alike can help, as the causes say
         side, target = (formula(labels.get(f.text, f.text)) for f in (fix.side, fix.target))
         lacking = listing(map(code, fix.no_switch), " or ")
         if fix.formula:

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from tfidf_explain.diagnosis.diff import Diff, Identified, Impact
 from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.saved import is_saved_model
+from tfidf_explain.formula.values import Documents, is_opaque
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
@@ -30,6 +32,8 @@ _TERMS_SHOWN = 8
 
 def layout(result: Diff) -> Iterator[Block]:
     labels = words.labels_for([result.a, result.b])
+    if sum(len(label) + 2 for label in labels) > common.ROOM_FOR_NUMBERS:
+        labels = words.labels_for([result.a, result.b], common.ROOM_FOR_NUMBERS // 2 - 2)
     yield _verdict(result, labels)
     yield from common.legend([result.a, result.b], labels)
     yield Paragraph(faint(_tolerance(result)), is_attached=True)
@@ -58,8 +62,16 @@ def explain_command(result: Diff) -> str | None:
     sides = [s if isinstance(s, Formula) else matches[s] for s in (result.a, result.b)]
     if not result.worst or result.worst_label is None or not all(sides):
         return None
+    if any(side and _is_in_memory_only(side) for side in sides):
+        return None
     cell = ("--term", result.worst[0].term, "--doc", result.worst_label)
     return words.command("explain", result.corpus, *cell, "-f", sides[0], "-f", sides[1])
+
+
+def _is_in_memory_only(side: Formula) -> bool:
+    has_documents = any(isinstance(source, Documents) for source in side.fit)
+    is_live = has_documents or any(map(is_opaque, side.values().values()))
+    return is_live and not is_saved_model(side.text)
 
 
 def _verdict(result: Diff, labels: Sequence[str]) -> Block:

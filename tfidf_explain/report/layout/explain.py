@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tfidf_explain.diagnosis.explain import ExplainedCell, ExplainedTerm, Explanation
+from tfidf_explain.formula.model import PARAMETERS
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
@@ -61,7 +62,7 @@ def _cell(result: Explanation, cell: ExplainedCell, labels: Sequence[str]) -> It
         (label, d.absence) for label, d in zip(labels, cell.derivations, strict=True) if d.absence
     ]
     for place, (label, absence) in enumerate(zeros):
-        line: Line = ["It is 0 under ", formula(label), f" because {absence.reason}."]
+        line: list[Inline] = ["It is 0 under ", formula(label), f" because {absence.reason}."]
         yield Paragraph(line, is_attached=place > 0)
     for label, other in zip(labels[1:], others, strict=True):
         yield from common.walk(other.causes, [labels[0], label], "weight", reference.weight)
@@ -71,12 +72,14 @@ def _cell(result: Explanation, cell: ExplainedCell, labels: Sequence[str]) -> It
         yield from common.waterfall(title, labels[0], reference.weight, other.causes)
     yield from _switches(cell)
     span = cell.grid
-    yield Paragraph(
-        f"Over the grid's {span.combinations:,} combinations it takes "
-        f"{words.counted(span.values, 'value')}, from {words.number(span.lowest)} to "
-        f"{words.number(span.highest)}.",
-        is_attached=bool(cell.switches),
-    )
+    outcome = f"is {words.number(span.lowest)}"
+    if span.values > 1:
+        ends = " to ".join(map(words.number, (span.lowest, span.highest)))
+        outcome = f"takes {span.values:,} values, from {ends}"
+    line = [f"Over the grid's {span.combinations:,} combinations"]
+    if len({(d.count, d.df) for d in cell.derivations}) > 1:
+        line += [", on the tokens of ", formula(labels[-1]), ","]
+    yield Paragraph([*line, f" it {outcome}."], is_attached=bool(cell.switches))
 
 
 def _verdict(cell: ExplainedCell, labels: Sequence[str], decimals: int) -> Block:
@@ -122,19 +125,34 @@ def _switches(cell: ExplainedCell) -> Iterator[Block]:
         yield Table(header, rows, numeric=[1, 2, 3], is_attached=True)
 
 
+def _side_by_side(labels: Sequence[str]) -> list[list[int]]:
+    """As many formulas to a table as fit, since a column of numbers never wraps."""
+    tables: list[list[int]] = [[]]
+    for place in range(len(labels)):
+        if sum(max(len(labels[n]), 9) + 2 for n in (*tables[-1], place)) > common.ROOM_FOR_NUMBERS:
+            tables.append([])
+        tables[-1].append(place)
+    return tables
+
+
 def _other_documents(
     term: ExplainedTerm, cells: Sequence[ExplainedCell], labels: Sequence[str]
 ) -> Iterator[Block]:
-    if cells:
+    for some in _side_by_side(labels) if cells else ():
+        has_causes = some != [0]
         rows: list[list[Line]] = []
         for cell in cells:
-            causes = dict.fromkeys(c.parameter for d in cell.derivations for c in d.causes)
-            weights = [words.number(derivation.weight) for derivation in cell.derivations]
-            why = listing(map(code, causes), ", ") or faint("none")
-            row: list[Line] = [words.document(cell.doc, cell.id), *weights, why]
-            rows.append(row[: len(labels) * 2])
-        header: list[Line] = [[words.term(term.term), " in"], *map(formula, labels), "causes"]
-        yield Table(header[: len(labels) * 2], rows, numeric=range(1, len(labels) + 1))
+            shown = [cell.derivations[place] for place in some]
+            causes = {cause.parameter for d in shown for cause in d.causes}
+            decimals = words.decimals_for(
+                d.weight for d in (cell.derivations[0], *(each for each in shown if each.causes))
+            )
+            weights = [words.number(d.weight, decimals) for d in shown]
+            why = listing((code(name) for name in PARAMETERS if name in causes), ", ")
+            row: list[Line] = [words.document(cell.doc, cell.id), *weights]
+            rows.append(row + [why or faint("none")] * has_causes)
+        header: list[Line] = [[words.term(term.term), " in"], *(formula(labels[n]) for n in some)]
+        yield Table(header + ["causes"] * has_causes, rows, numeric=range(1, len(some) + 1))
     if term.other_documents:
         more = words.counted(term.other_documents, "more document")
         yield Paragraph(f"It is in {more}; --doc shows any of them.", is_attached=bool(cells))

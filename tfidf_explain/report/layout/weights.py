@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tfidf_explain.diagnosis.weights import Weights
 from tfidf_explain.report import words
-from tfidf_explain.report.blocks import Block, Line, Paragraph, Table, Verdict
+from tfidf_explain.report.blocks import Block, Line, Paragraph, Table, Verdict, listing
 from tfidf_explain.report.layout import common
 from tfidf_explain.report.layout.common import code, faint, formula
 
@@ -27,10 +27,10 @@ def layout(result: Weights) -> Iterator[Block]:
     rows: list[list[Line]] = []
     for row, weights in enumerate(matrix.between(0, _DOCUMENTS_SHOWN).documents()):
         ranked = sorted(weights.items(), key=lambda item: -abs(item[1]))[:_TERMS_SHOWN]
-        listed = ", ".join(f"{words.term(term).text} {words.number(w)}" for term, w in ranked)
+        pairs = [common.weighted(term, words.number(w), "term") for term, w in ranked]
         rest = f" and {len(weights) - len(ranked):,} more" * (len(weights) > len(ranked))
         label = words.clipped(result.ids[row], 24) if result.ids else str(row + 1)
-        rows.append([label, [listed or faint("no terms"), faint(rest)]])
+        rows.append([label, [*listing(pairs or [faint("no terms")], ", "), faint(rest)]])
     yield Table(["doc", "weights, largest first"], rows, numeric=[0])
     if hidden := matrix.n_rows - len(rows):
         yield Paragraph(faint(f"and {words.counted(hidden, 'more document')}"), is_attached=True)

@@ -9,7 +9,7 @@ from tfidf_explain.formula.notation import Arithmetic, Latex, text_of
 from tfidf_explain.formula.variables import CONSTANTS
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import Block, Inline, Line, Maths, Span, Table, listing
-from tfidf_explain.report.layout.common import faint, formula
+from tfidf_explain.report.layout.common import faint, formula, weighted
 
 _ENTRIES_SHOWN = 3
 _SIDE_BY_SIDE = 2
@@ -65,11 +65,11 @@ def _df(d: Derivation) -> Line:
     if d.df is None:
         return faint("not stored")
     where = f" (document{'s' * (d.df > 1)} {', '.join(map(str, d.holders))})" if d.holders else ""
-    return [f"{d.df:,} of {d.n_docs:,}", faint(where)]
+    return [f"{d.df:,} of {d.n_docs:,}", faint(where * (d.df != d.n_docs))]
 
 
 def _idf(d: Derivation, show: Show) -> Line:
-    if d.idf_working and (d.idf_replaced or d.idf or d.idf_working.result == 0):
+    if d.idf_working:
         worked = _worked(d.idf_working, show)
         return [worked, f"; {d.idf_replaced}, so {show(d.idf)}"] if d.idf_replaced else worked
     if d.idf_replaced:
@@ -103,7 +103,7 @@ def _norm(d: Derivation, show: Show) -> Line:
         return "none"
     kind = text_of(working.expression)
     if kind not in ("l1", "l2"):
-        return _worked(working, show)
+        return [_worked(working, show), ", so 1" * (working.result == 0)]
     if not d.norm_entries:
         return "1, as every weight is 0"
     parts = [words.number(abs(entry.value), 3) for entry in d.norm_entries[:_ENTRIES_SHOWN]]
@@ -119,7 +119,7 @@ def _entries(d: Derivation, most: int = 7) -> Line:
     if not d.norm_entries:
         return ""
     shown = d.norm_entries[:most]
-    pairs = [f"{words.term(entry.term).text} {words.number(entry.value, 3)}" for entry in shown]
-    pairs += [f"{d.norm_size - len(shown):,} more"] * (d.norm_size > len(shown))
-    listed = listing((Span(pair, "faint", is_unbroken=True) for pair in pairs), ", ")
-    return [faint("tf alone: " * d.formula.norm_before_idf), *listed]
+    pairs = [weighted(entry.term, words.number(entry.value, 3), "faint") for entry in shown]
+    if rest := d.norm_size - len(shown):
+        pairs.append(Span(f"{rest:,} more", "faint", is_unbroken=True))
+    return [faint("tf alone: " * d.formula.norm_before_idf), *listing(pairs, ", ")]
