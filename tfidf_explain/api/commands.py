@@ -124,6 +124,7 @@ def weights(
         return results.Weights.of(weighing.weights(evaluator, chosen))
 
 
-def formulas(name: FormulaLike = None) -> results.Formulas:
+def formulas(name: FormulaLike = None, *, trust_pickle: bool = False) -> results.Formulas:
     """All the presets, or one formula in detail."""
-    return results.Formulas.of(presets.formulas(name and inputs.as_formula(name, {})))
+    only = None if name is None else inputs.as_formula(name, {"trust_pickle": trust_pickle})
+    return results.Formulas.of(presets.formulas(only))

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
+import numpy as np
+
 from tfidf_explain.corpus import Corpus, ReadOptions, open_corpus
 from tfidf_explain.counting.workers import Progress, Workers
 from tfidf_explain.errors import FormulaError, InputError
@@ -54,6 +56,7 @@ def evaluating(corpus: CorpusLike, options: Options) -> Iterator[Evaluator]:
         }
 
     with ExitStack() as stack:
+        stack.enter_context(np.errstate(all="ignore"))  # inf and NaN are results like any other
         client = None
         if given.get("scheduler") is not None:
             from tfidf_explain.counting.cluster import connected
@@ -67,7 +70,7 @@ def several(value: Any) -> list[Any]:
     """One item, or any number of them, as a list."""
     if value is None:
         return []
-    is_one = isinstance(value, str | os.PathLike) or hasattr(value, "transform")
+    is_one = isinstance(value, str | os.PathLike) or hasattr(type(value), "fit")
     return list(value) if isinstance(value, Iterable) and not is_one else [value]
 
 

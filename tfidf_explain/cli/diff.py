@@ -10,6 +10,11 @@ from tfidf_explain.cli.running import run
 from tfidf_explain.report.formats import REPORTS
 
 
+def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[Any]:
+    has_corpus = ctx.params.get("arguments") or ctx.params.get("counts")
+    return (options.FORMULA if has_corpus else options.FILE).shell_complete(ctx, param, incomplete)
+
+
 @click.command(
     "diff",
     cls=options.Command,
@@ -20,7 +25,9 @@ from tfidf_explain.report.formats import REPORTS
         "diff corpus.txt exported.csv sklearn --rtol 1e-6",
     ),
 )
-@click.argument("arguments", type=options.FORMULA, nargs=-1, metavar="CORPUS A B")
+@click.argument(
+    "arguments", type=options.FORMULA, nargs=-1, metavar="CORPUS A B", shell_complete=_complete
+)
 @click.option("--rtol", type=float, help="Relative tolerance.  [default: 1e-9]")
 @click.option("--atol", type=float, help="Absolute tolerance.  [default: 1e-12]")
 @options.vocabulary()

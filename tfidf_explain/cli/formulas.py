@@ -17,7 +17,8 @@ from tfidf_explain.report.formats import REPORTS
     examples=("formulas", "formulas spark", "formulas \"gensim(smartirs='ltc')\""),
 )
 @click.argument("name", type=options.FORMULA, required=False)
+@options.trust_pickle()
 @options.output(REPORTS)
 def command(**flags: Any) -> None:
     """Lists the presets, or shows one formula's pipeline, arguments and traps."""
-    run(tfidf_explain.formulas, REPORTS, flags)
+    run(tfidf_explain.formulas, REPORTS, flags, [flags["name"]])

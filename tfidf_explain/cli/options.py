@@ -142,11 +142,7 @@ def reading() -> Decorator:
         ),
         click.option("--encoding", metavar="NAME", help="Of text files.  [default: utf-8]"),
         click.option("--keep-blank", is_flag=True, help="Count blank lines as empty documents."),
-        click.option(
-            "--trust-pickle",
-            is_flag=True,
-            help="Load a .pkl or .joblib formula, which runs its code.",
-        ),
+        trust_pickle(),
         click.option(
             "-j",
             "--jobs",
@@ -154,6 +150,12 @@ def reading() -> Decorator:
             metavar="N",
             help="Cores to use.  [default: all, up to 8]",
         ),
+    )
+
+
+def trust_pickle() -> Decorator:
+    return click.option(
+        "--trust-pickle", is_flag=True, help="Load a .pkl or .joblib formula, which runs its code."
     )
 
 

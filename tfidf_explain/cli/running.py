@@ -34,13 +34,14 @@ def run(
     output, format = flags.pop("output"), flags.pop("format")
     output = None if output == "-" else output
     format = format or (format_for(Path(output), formats) if output else "text")
-    names = [name for name in (flags.get("corpus"), flags.get("counts"), *files) if name]
-    if names.count("-") > 1:
+    corpora = [flags[name] for name in ("corpus", "counts", "fit") if flags.get(name)]
+    others = [name for name in files if name and name != flags.get("fit")]
+    if [*corpora, *others].count("-") > 1:
         raise InputError("only one input can be standard input.")
     if output:
         from tfidf_explain.report.files import refuse_if_input
 
-        refuse_if_input(output, [*names, *_fit_files(names)])
+        refuse_if_input(output, [*corpora, *_files_behind(others)])
     elif format == "npz" and sys.stdout.isatty():
         raise InputError("an .npz file is not for a terminal.", "add -o weights.npz")
     if "counts" in flags:
@@ -80,14 +81,18 @@ def _corpus(
     return corpus
 
 
-def _fit_files(texts: Iterable[str]) -> Iterator[str]:
+def _files_behind(texts: Iterable[str]) -> Iterator[str | Path]:
+    """A preset's name is not the folder that happens to be called the same."""
     from tfidf_explain.formula.text import parse_formula
+    from tfidf_explain.formula.values import fit_path
 
     for text in texts:
         try:
-            yield from (source for source in parse_formula(text).fit if isinstance(source, str))
+            yield from (fit_path(each) for each in parse_formula(text).fit if isinstance(each, str))
         except TfidfExplainError:
-            continue  # not a formula, or one that the call itself will refuse
+            yield text  # a file, or a formula that the call itself will refuse
+        if os.path.isfile(text):  # noqa: PTH113 - unlike Path's, this never raises
+            yield text
 
 
 def _print(result: Report, format: str) -> None:

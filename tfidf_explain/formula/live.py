@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,11 @@ from tfidf_explain.formula.values import StoredIdf, TermList
 
 _PRESET = sklearn.PRESETS[0]
 _COUNTS_ALONE = {"use_idf": False, "norm": None}
-_ANALYSIS_METHODS = ("build_analyzer", "build_preprocessor", "build_tokenizer", "get_stop_words")
+_ANALYSIS_METHODS = (
+    *("build_analyzer", "build_preprocessor", "build_tokenizer", "get_stop_words", "decode"),
+    *("_word_ngrams", "_char_ngrams", "_char_wb_ngrams"),
+)
+_WEIGHING_METHODS = ("fit", "transform", "fit_transform")
 _LOST_IDF = (
     "its transform applies no idf, although use_idf is True. It was pickled by a scikit-learn "
     "older than 1.5, which kept the idf in _idf_diag; the installed one looks for idf_, and skips "
@@ -60,6 +65,12 @@ def formula_of(model: Any, name: str | None = None) -> Formula:
     fitted = weigher if weigher is not counter else getattr(counter, "_tfidf", None)
     has_weights = weigher is None or hasattr(fitted, "n_features_in_") or hasattr(fitted, "idf_")
     if not (hasattr(counter, "vocabulary_") and has_weights):
+        for step in (counter, weigher):
+            if _overrides(step, _WEIGHING_METHODS):
+                raise FormulaError(
+                    f"{type(step).__name__} fits or transforms in its own way.",
+                    "fit it first, so that its own numbers can be checked",
+                )
         return formula
     columns = counter.vocabulary_
     if not all(isinstance(term, str) for term in columns):
@@ -91,27 +102,39 @@ def formula_of(model: Any, name: str | None = None) -> Formula:
     return formula.replace(origin=origin)
 
 
+def _overrides(step: Any, methods: tuple[str, ...]) -> bool:
+    """Whether the object, or a class of the user's, replaces one of scikit-learn's methods."""
+    own = (each for each in type(step).__mro__ if not each.__module__.startswith("sklearn."))
+    return any(name in getattr(owner, "__dict__", ()) for owner in (step, *own) for name in methods)
+
+
+def _as_literal(value: Any) -> Any:
+    """NumPy's values and other collections as plain Python, which formula text can say."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, Mapping):
+        return {_as_literal(key): _as_literal(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(map(_as_literal, value), key=str)
+    if isinstance(value, Collection) and not isinstance(value, str):
+        return (tuple if isinstance(value, tuple) else list)(map(_as_literal, value))
+    return value
+
+
 def _arguments(counter: Any, weigher: Any) -> dict[str, Any]:
     """Those that differ from the defaults."""
-    from sklearn.feature_extraction.text import CountVectorizer
-
     switches = sklearn.WEIGHTING_SWITCHES.keys() - {"binary"}
     given = {name: getattr(counter, name) for name in _PRESET.arguments if name not in switches}
     given |= (
         _COUNTS_ALONE if weigher is None else {n: getattr(weigher, n) for n in sorted(switches)}
     )
-    given = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}
+    given = {name: v if callable(v) else _as_literal(v) for name, v in given.items()}
     dtype = np.dtype(given["dtype"])
     if dtype.kind != "f":
         # Integer counts are weighed in float64. Only the order of a tie at max_features shows them.
         dtype = np.dtype("int64" if given["max_features"] and weigher is not counter else "float64")
     given["dtype"] = dtype.name
-    if given["vocabulary"] is not None and not isinstance(given["vocabulary"], dict | set):
-        given["vocabulary"] = list(given["vocabulary"])
-    if any(
-        name in vars(counter) or getattr(type(counter), name) is not getattr(CountVectorizer, name)
-        for name in _ANALYSIS_METHODS
-    ):
+    if _overrides(counter, _ANALYSIS_METHODS):
         given["analyzer"] = counter.build_analyzer()
     return {
         name: value
