@@ -12,9 +12,13 @@ from tfidf_explain.errors import FormulaError, InputError, MissingExtraError, Tf
 
 if TYPE_CHECKING:
     from tfidf_explain.api.checks import Check, Rules, check, rules
-    from tfidf_explain.api.commands import diff, explain, formulas, grid, identify, weights
+    from tfidf_explain.api.diff import Diff, diff
+    from tfidf_explain.api.explain import Explanation, explain
     from tfidf_explain.api.formula_tools import analyzer, custom
-    from tfidf_explain.api.results import Diff, Explanation, Formulas, Grid, Identification, Weights
+    from tfidf_explain.api.formulas import Formulas, formulas
+    from tfidf_explain.api.grid import Grid, grid
+    from tfidf_explain.api.identify import Identification, identify
+    from tfidf_explain.api.weights import Weights, weights
     from tfidf_explain.corpus.counts import read_counts
     from tfidf_explain.formula.model import Formula
 
@@ -47,15 +51,24 @@ __all__ = [
     "weights",
 ]
 
-_HOMES = ("api.commands", "api.results", "api.formula_tools", "corpus.counts", "api.checks")
+_HOMES = {
+    "api.checks": ("check", "Check", "rules", "Rules"),
+    "api.diff": ("diff", "Diff"),
+    "api.explain": ("explain", "Explanation"),
+    "api.formula_tools": ("analyzer", "custom"),
+    "api.formulas": ("formulas", "Formulas"),
+    "api.grid": ("grid", "Grid"),
+    "api.identify": ("identify", "Identification"),
+    "api.weights": ("weights", "Weights"),
+    "corpus.counts": ("read_counts",),
+    "formula.model": ("Formula",),
+}
 
 
 def __getattr__(name: str) -> object:
-    if name in __all__:
-        for home in _HOMES:
-            found = vars(import_module(f"{__name__}.{home}")).get(name)
-            if callable(found):
-                return found
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from tfidf_explain.api.commands import diff
+from tfidf_explain.api.diff import diff
 from tfidf_explain.api.inputs import CorpusLike
 
 

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 
 CorpusLike: TypeAlias = str | os.PathLike[str] | Corpus | Iterable[str] | Iterable[Iterable[str]]
+Terms: TypeAlias = str | Iterable[str] | None
+Docs: TypeAlias = int | str | Iterable[int | str] | None
 FormulaLike: TypeAlias = Any
 """Formula text, a Formula, a live vectorizer or Pipeline, or the path of a saved one."""
 

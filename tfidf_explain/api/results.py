@@ -1,23 +1,16 @@
-"""Results as the API returns them: frozen data that can also show itself."""
+"""What every result of the API can do, beyond holding its frozen data."""
 
 from __future__ import annotations
 
-import io
-from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar, Self
+from typing import Any, BinaryIO, ClassVar, Self
 
-from tfidf_explain.diagnosis import diff, explain, grid, presets, weights
-from tfidf_explain.diagnosis.identify import result as identify
 from tfidf_explain.errors import InputError
 from tfidf_explain.report import data
 from tfidf_explain.report.blocks import Block
 from tfidf_explain.report.files import PathLike, replacing
-from tfidf_explain.report.formats import REPORTS, WEIGHTS, format_for
-
-if TYPE_CHECKING:
-    from scipy import sparse
+from tfidf_explain.report.formats import REPORTS, format_for
 
 
 class Report:
@@ -79,60 +72,3 @@ class Report:
 
     def _blocks(self) -> list[Block]:
         return list(import_module(f"tfidf_explain.report.layout.{self._layout}").layout(self))
-
-
-class Explanation(Report, explain.Explanation):
-    _layout = "explain"
-
-
-class Grid(Report, grid.Grid):
-    _layout = "grid"
-
-
-class Diff(Report, diff.Diff):
-    _layout = "diff"
-
-
-class Identification(Report, identify.Identification):
-    _layout = "identify"
-
-
-class Formulas(Report, presets.Formulas):
-    _layout = "presets"
-
-
-class Weights(Report, weights.Weights):
-    formats = WEIGHTS
-    _layout = "weights"
-
-    @property
-    def terms(self) -> list[str]:
-        """The columns, in order."""
-        return list(self.matrix.terms.to_pylist())
-
-    @property
-    def documents(self) -> list[dict[str, float]]:
-        return list(self.matrix.documents())
-
-    def to_scipy(self) -> sparse.csr_array[Any]:
-        from scipy import sparse
-
-        matrix = self.matrix
-        shape = (matrix.n_rows, len(matrix.terms))
-        return sparse.csr_array((matrix.values, matrix.columns, matrix.offsets), shape, copy=True)
-
-    def to_dict(self) -> dict[str, Any]:
-        documents: Iterator[dict[str, Any]] = self.matrix.documents()
-        if not self.matrix.is_finite:
-            documents = map(data.plain, documents)
-        return {**super().to_dict(), "documents": list(documents)}
-
-    def to_json(self) -> str:
-        self._write(file := io.BytesIO(), "json")
-        return file.getvalue().decode()
-
-    def _write(self, file: BinaryIO, format: str) -> None:
-        if format == "text":
-            super()._write(file, format)
-        else:
-            getattr(import_module("tfidf_explain.report.export"), f"write_{format}")(self, file)

@@ -1,0 +1,36 @@
+"""`explain`, and its result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from tfidf_explain.api import inputs
+from tfidf_explain.api.inputs import CorpusLike, Docs, FormulaLike, Options, Terms
+from tfidf_explain.api.results import Report
+from tfidf_explain.diagnosis import explain as diagnosis
+
+
+class Explanation(Report, diagnosis.Explanation):
+    _layout = "explain"
+
+
+def explain(
+    corpus: CorpusLike,
+    terms: Terms = None,
+    docs: Docs = None,
+    formulas: FormulaLike | Iterable[FormulaLike] = None,
+    *,
+    verify: bool = False,
+    **options: Unpack[Options],
+) -> Explanation:
+    """Derives each term's weight under each formula, and proves why they differ.
+
+    Documents are numbered from 1. Without `terms` or `docs`, telling ones are chosen. The formulas
+    are `textbook` and `sklearn` unless given, and the first is the reference.
+    """
+    named = inputs.several(formulas) or ["textbook", "sklearn"]
+    chosen = [inputs.as_formula(formula, options) for formula in named]
+    with inputs.evaluating(corpus, options) as evaluator:
+        cells = inputs.several(terms), inputs.several(docs)
+        return Explanation.of(diagnosis.explain(evaluator, *cells, chosen, verify))
