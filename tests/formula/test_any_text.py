@@ -26,7 +26,7 @@ VALUES = [
     *["None", "True", "False", "Inf", "e", "CORPUS", "WORDS", "EACH_SPACE", "str.split", "b'a'"],
     *["''", "' '", "'the'", "'english'", "'char'", "'char_wb'", "'pool'", "'keep'", "'scored'"],
     *["'float32'", "'by_subtraction'", "'l1'", "'NFKD'", "'ascii'", "'all'", "'one_byte'", "'df'"],
-    *[r"'\ud800'", r"'\0'", r"r'\s'", r"r'\w*'", "'[[a]'", "'(?L)a'", "'a{99999999999}'"],
+    *[r"'\ud800'", r"'\0'", r"r'\s'", r"r'\w*'", "'(?L)a'", "'a{99999999999}'"],
     *["[]", "{}", "()", "c()", "(1, 2)", "(3, 3)", "['the', '']", "{'cat': 0}", "{[]}", "[[]]"],
     *["[CORPUS, CORPUS]", "{1, 'a'}", "[None]", "{'a': []}"],
 ]

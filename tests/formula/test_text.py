@@ -111,6 +111,7 @@ def test_one_document_is_not_all_documents():
         ("sklearn(fit='')", "fit must be"),
         ("sklearn(fit='a\\0')", "fit must be"),
         ("custom(sklearn, smooth_idf=False)", "no parameter called smooth_idf"),
+        pytest.param(f"spark(inputCol=-0x{'f' * 4000})", "too large", id="too long to print"),
         ("custom()", "one formula to start from"),
         ("textbook(tf='tf')", "called count"),
         ("textbook(idf='count')", "uses count"),

@@ -104,10 +104,12 @@ def _value(node: ast.expr, argument: str) -> Any:
 
 def _literal(node: ast.expr, argument: str) -> Any:
     match node:
+        case ast.Constant(int() as value) if value.bit_length() > 1024:
+            raise FormulaError(f"{argument} holds a number that is too large.")
         case ast.Constant(str() | int() | float() | None as value):
             return value
-        case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
-            return -number
+        case ast.UnaryOp(ast.USub(), ast.Constant(int() | float()) as number):
+            return -_literal(number, argument)
         case ast.BinOp(ast.Constant(2), ast.Pow(), ast.Constant(int() as power)) if power < 63:
             return 2**power
         case ast.List(items) | ast.Tuple(items) | ast.Set(items):
