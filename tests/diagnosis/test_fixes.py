@@ -39,6 +39,9 @@ SETTINGS = [
     "custom(sklearn, tf='characters / avg_characters', norm='avg_distinct / max_count')",
     "custom(sklearn, idf='log((N - 3 * df) / df)')",
     "custom(rank_bm25, k1=-3, tf='count * k1**2')",
+    "custom(sklearn, tf='avg_length', idf='N', norm='l1 * l2')",
+    "custom(sklearn, tf='2', idf='df', norm='0.5')",
+    "custom(sklearn, tf='distinct', idf='df', norm='0.5')",
     "gensim(smartirs='Lpu')",
     "gensim(smartirs='dtb')",
     "smart('atc')",
@@ -95,6 +98,26 @@ def test_causes_are_in_both_libraries_words():
     assert said["norm"] == [("scikit-learn", "norm='l2'"), ("gensim", "normalize=False")]
     assert said["idf"][0] == ("scikit-learn", "smooth_idf=False")
     assert said["idf_offset"][0] == ("scikit-learn", "no switch")
+
+
+@pytest.mark.parametrize(
+    ("side", "target", "argument"),
+    [
+        ("sklearn", "custom(sklearn, stop_words='bm25s_english')", "stop_words=['a', 'an',"),
+        ("keras", "keras(max_tokens=6)", "max_tokens=6"),
+        ("quanteda", "custom(quanteda, min_df=2)", "min_docfreq=2"),
+    ],
+)
+def test_a_switch_that_exists_is_not_denied(side, target, argument):
+    result = diff(MESSY, target, side)
+    assert result.causes[0].wordings[-1].text.startswith(argument)
+    assert result.fixes[0].arguments.startswith(argument)
+    assert_fixes_work(MESSY, result)
+
+
+def test_hashing_is_not_a_matter_of_preparing_the_input():
+    fixes = diff(MESSY, "spark", "spark_hashing(numFeatures=8)").fixes
+    assert [fix.formula for fix in fixes] == [None, None]
 
 
 def test_it_says_so_when_there_is_no_fix():

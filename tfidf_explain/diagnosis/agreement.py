@@ -18,6 +18,7 @@ from tfidf_explain.diagnosis.switches import (
     copies_from,
     in_own_words,
     library_of,
+    limits_from,
     spell_setting,
     with_defaults,
 )
@@ -29,6 +30,7 @@ from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.stages import Weighting
 
 _COMBINATIONS_TRIED = 600
+_BEYOND_PREPARING = {"n_features", "n_docs", "unseen"}  # no change to the input brings these about
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def _fix(side: Formula, target: Formula, causes: Collection[str], evidence: Samp
     can_be_coded = not is_data and evidence.matrix(aim).is_finite
     if preset.recipe and can_be_coded and (not nearest or set(provided) - {"fit"}):
         code = preset.recipe(_with_own_tokens(aim, side, evaluator))
-    if code or not nearest:
+    if code or not nearest or not _BEYOND_PREPARING.isdisjoint(provided):
         return Fix(preset.library, side, target, code=code, no_switch=lacking)
     assert arguments is not None
     now = {name: argument.default for name, argument in preset.arguments.items()} | given
@@ -122,7 +124,7 @@ def _matching_counts(preset: Preset, given: Setting, target: Formula) -> Setting
     settings = [each for switch in preset.switches for each in with_defaults(preset, switch)]
     start = build(preset, given) or preset.default
     distance = len(_counting_differences(start, target))
-    for setting in (*copies_from(preset, target), *settings):
+    for setting in (*copies_from(preset, target), *limits_from(preset, target), *settings):
         tried = distance and build(preset, {**given, **setting})
         if tried and len(_counting_differences(tried, target)) < distance:
             given, distance = {**given, **setting}, len(_counting_differences(tried, target))

@@ -12,7 +12,7 @@ from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.preset import Preset, Switch
 from tfidf_explain.formula.presets import find_preset
 from tfidf_explain.formula.spelling import spell, spell_parameter, written
-from tfidf_explain.formula.values import is_opaque
+from tfidf_explain.formula.values import TermList, is_opaque
 
 Setting = Mapping[str, Any]
 
@@ -59,12 +59,33 @@ def with_defaults(preset: Preset, switch: Switch) -> list[Setting]:
 
 def copies_from(preset: Preset, target: Formula) -> list[Setting]:
     return [
-        {name: written(getattr(target, argument.copies))}
+        {name: value}
         for name, argument in preset.arguments.items()
-        if argument.copies
-        and target.reads(argument.copies)
-        and not is_opaque(getattr(target, argument.copies))
+        if argument.copies and target.reads(argument.copies)
+        for value in _spellings(getattr(target, argument.copies))
     ]
+
+
+def limits_from(preset: Preset, target: Formula) -> list[Setting]:
+    """Arguments that reach a limit of the target's without copying it. Some count a column more,
+    for unknown terms."""
+    return [
+        {name: value}
+        for limit in ("min_df", "max_features")
+        if (wanted := getattr(target, limit)) and wanted != getattr(preset.default, limit)
+        for name, argument in preset.arguments.items()
+        if not argument.copies
+        for value in (written(wanted), written(wanted) + 1)
+        if (tried := build(preset, {name: value})) and getattr(tried, limit) == wanted
+    ]
+
+
+def _spellings(value: Any) -> list[Any]:
+    """A library that does not know another's stop list by name can be given its words."""
+    if is_opaque(value):
+        return []
+    is_named = isinstance(value, TermList) and value.name
+    return [written(value), list(value.terms)] if is_named else [written(value)]
 
 
 @lru_cache(maxsize=16)
@@ -76,7 +97,7 @@ def _one_change_away(side: Formula, text: str, target: Formula) -> list[tuple[Se
     settings = [each for switch in preset.switches for each in with_defaults(preset, switch)]
     changed = [
         {name: value for name, value in setting.items() if spell(value) != spell(now[name])}
-        for setting in (*settings, *copies_from(preset, target))
+        for setting in (*settings, *copies_from(preset, target), *limits_from(preset, target))
     ]
     built = ((setting, build(preset, {**given, **setting})) for setting in changed if setting)
     return [(setting, formula) for setting, formula in built if formula]

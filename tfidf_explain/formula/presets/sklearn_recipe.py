@@ -31,7 +31,7 @@ _DEFINITIONS = {
     "largest_df": "df.max()",
     "doc_max_df": "np.array([df[row == r].max(initial=0) for r in range(X.shape[0])])[row]",
     "length": "np.bincount(row, count)[row]",
-    "distinct": "np.bincount(row)[row]",
+    "distinct": "np.bincount(row)[row].astype(float)",
     "max_count": "X.max(axis=1).toarray().ravel()[row]",
     "mean_count": "np.bincount(row, count)[row] / distinct",
     "widths": "np.array([len(t) + 1 for t in vectorizer.get_feature_names_out()])[X.indices]",
@@ -140,8 +140,9 @@ def _from_counts(target: Formula, arguments: list[str]) -> list[str] | None:
         return None
     constants = {name: literal(getattr(target, name)) for name in variables.CONSTANTS}
     code = NumPyCode(target.log_base, constants)
-    tf = code.write(target.tf) if target.tf.names - constants.keys() else None
-    tf = tf or f"np.full(len(count), {code.write(target.tf)})"
+    tf = code.write(target.tf)
+    if target.tf.names.isdisjoint(variables.OF_CELL | variables.OF_DOCUMENT):
+        tf = f"np.full(len(count), {tf}, float)"
     steps = [f"tf = {tf}" if target.boost == 1 else f"tf = {literal(target.boost)} * ({tf})"]
     steps += [*_idf_steps(target, code), "X.data = tf * idf" if target.idf else "X.data = tf * 1.0"]
     norm = text_of(target.norm) if target.norm else None
