@@ -100,6 +100,14 @@ def test_wording_at_the_edges(term, doc, named, phrase):
     assert phrase in flowing(explain(MESSY, term, doc, named))
 
 
+def test_a_grid_of_one_value_is_brief():
+    assert "is 0, over 2,160 combinations" in flowing(grid(MESSY, "cat", 2))
+
+
+def test_a_terms_own_punctuation_is_in_quotes():
+    assert 'gensim: "cat," and "dog."' in flowing(diff(["cat, dog."], "gensim", "sklearn"))
+
+
 def test_a_step_that_moves_nothing_yet_is_explained():
     assert "log_base matters only once a later step" in flowing(diff(MESSY, "gensim", "spark"))
 

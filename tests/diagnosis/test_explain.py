@@ -239,6 +239,15 @@ def test_a_typo_gets_near_spellings(typo):
         grid(VIETNAMESE, typo)
 
 
+def test_swapped_letters_in_a_short_word():
+    assert explain(MESSY, "cta").terms[0].suggestions == ("cat",)
+
+
+def test_a_zero_is_explained_where_the_word_stands_alone():
+    [d] = only_cell(["毎日本を読みます 本"], "本", 1, "sklearn").derivations
+    assert "only one character" in d.absence.reason
+
+
 def test_few_documents_are_shown_and_the_rest_counted():
     result = explain(["cat dog"] * 30 + ["cat cat cat", "dog"], "cat")
     assert result.cells[0].doc == 31

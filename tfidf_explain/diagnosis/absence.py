@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import unicodedata
 from dataclasses import dataclass
+from itertools import islice
 
 from tfidf_explain import arrays
 from tfidf_explain.counting.analyzer import Analyzer
@@ -84,7 +85,9 @@ def _why_not_counted(cell: Cell, formula: Formula) -> Absence:
             return Absence(parameter, reason + unit)
     if variant := variant_of(column, cell.sample.counts(analyzer)):
         return _other_spelling(column, variant)
-    stretch = next(stretches_with(cell.term, cell.document.text), None)
+    # The shortest is the nearest to the word standing alone.
+    stretches = islice(stretches_with(cell.term, cell.document.text), 100)
+    stretch = min(stretches, key=len, default=None)
     if stretch is None or not isinstance(cell.document.content, str):
         return Absence(None, "it is not in this document")
     return _cut_away(stretch, analyzer)
@@ -97,15 +100,20 @@ def _other_spelling(column: str, variant: str) -> Absence:
     return Absence("unicode_form", f"the document has it in another Unicode form ({points})")
 
 
+def _quoted(text: str, width: int = 30) -> str:
+    return f'"{text[:width]}{"…" * (len(text) > width)}"'
+
+
 def _cut_away(stretch: str, analyzer: Analyzer) -> Absence:
     if analyzer.analyzer != "word":
         return Absence("analyzer", "its analyzer does not make this word a term")
     tokens = Tokenizer.of_texts([stretch]).tokens(analyzer)
     made = arrays.take(tokens.terms, tokens.ids[:6]).to_pylist()
     if len(made) == 1 and fold(made[0]) == fold(stretch):
-        return Absence("token_pattern", f'the token pattern keeps "{stretch[:40]}" whole')
-    outcome = "into " + ", ".join(f'"{token[:40]}"' for token in made) if made else "to nothing"
-    reason = f'the token pattern cuts "{stretch[:40]}" {outcome}'
+        return Absence("token_pattern", f"the token pattern keeps {_quoted(stretch)} whole")
+    outcome = "into " + ", ".join(map(_quoted, made)) if made else "to nothing"
+    outcome += " and more" * (len(tokens.ids) > len(made))
+    reason = f"the token pattern cuts {_quoted(stretch)} {outcome}"
     marks = {c for c in respell(stretch, analyzer) if unicodedata.category(c).startswith("M")}
     if marks and marks.isdisjoint("".join(made)):
         reason += ", breaking at combining marks"

@@ -78,6 +78,8 @@ def near_spellings(term: str, statistics: Statistics) -> tuple[str, ...]:
     for candidate in arrays.take(terms, likely).to_pylist():
         by_bare.setdefault(_WITHOUT_ACCENTS(fold(candidate)), candidate)
     near = difflib.get_close_matches(bare, by_bare, n=3, cutoff=0.72)
+    # Two letters swapped leave too little of a short word for difflib.
+    near = near or [each for each in by_bare if sorted(each) == sorted(bare)][:3]
     return tuple(by_bare[each] for each in near)
 
 

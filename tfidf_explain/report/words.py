@@ -60,7 +60,8 @@ def clipped(text: str, width: int) -> str:
 
 
 def term(text: str) -> Span:
-    is_bare = text == text.strip() and any(character.isalnum() for character in text)
+    """In quotes where its edges would be lost in a sentence."""
+    is_bare = text == text.strip().strip(",.;:") and any(map(str.isalnum, text))
     return Span(clipped(text, 60) if is_bare else f'"{clipped(text, 60)}"', "term")
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from tfidf_explain.diagnosis.agreement import Fix
 from tfidf_explain.diagnosis.causes import Cause, SetAside
+from tfidf_explain.diagnosis.grid import Range
 from tfidf_explain.diagnosis.hazards.mentions import Mention
 from tfidf_explain.diagnosis.installed import Verification
 from tfidf_explain.diagnosis.summary import CorpusSummary
@@ -28,6 +29,7 @@ from tfidf_explain.report.blocks import (
 ROOM_FOR_NUMBERS = 46
 """Of 80 columns, what a table can give to weights under their formulas' names."""
 
+_PASTED_CHARACTERS = 10_000  # room for a stop list, but not for a vocabulary
 # They matter only with `fit` or with tokens, and otherwise would be named in most reports.
 _SELDOM_IN_PLAY = ("unseen", "stop_given_tokens", "lowercase_given_tokens")
 
@@ -58,6 +60,13 @@ def legend(sides: Sequence[Formula | str], labels: Sequence[str]) -> Iterator[Bl
 def bars(values: Sequence[float]) -> list[Bar]:
     sizes = [abs(value) if math.isfinite(value) else 0 for value in values]
     return [Bar(size / max(sizes) if size else 0) for size in sizes]
+
+
+def spread(span: Range) -> list[Inline]:
+    lowest, highest = (Span(words.number(end), "number") for end in (span.lowest, span.highest))
+    if span.values <= 1:
+        return ["is ", lowest]
+    return [f"takes {span.values:,} values, from ", lowest, " to ", highest]
 
 
 def causes_sentence(causes: Sequence[Cause]) -> list[Inline]:
@@ -150,7 +159,9 @@ def fixes(found: Sequence[Fix], labels: dict[str, str]) -> Iterator[Block]:
         side, target = (formula(labels.get(f.text, f.text)) for f in (fix.side, fix.target))
         lacking = listing(map(code, fix.no_switch), " or ")
         if fix.formula:
-            steps: list[Line] = [["set ", code(fix.arguments)]] if fix.arguments else []
+            steps: list[Line] = []
+            if fix.arguments:
+                steps.append(["set ", code(words.clipped(fix.arguments, 200))])
             if "fit" in fix.provided:
                 steps.append("fit it on the same documents")
             if others := [code(name) for name in fix.provided if name != "fit"]:
@@ -158,7 +169,7 @@ def fixes(found: Sequence[Fix], labels: dict[str, str]) -> Iterator[Block]:
             steps = steps or ["use its own arguments alone"]
             opening: list[Inline] = ["To get the numbers of ", target, " from ", side, ", "]
             yield Paragraph([*opening, *listing(steps), ":"], "help")
-            yield Code(words.clipped(fix.formula.text, 2000), "python")
+            yield Code(words.clipped(fix.formula.text, _PASTED_CHARACTERS), "python")
         elif fix.code:
             opening = [f"{fix.library} has no switch for ", *lacking, ". "] if lacking else []
             yield Paragraph([*opening, "This gives the numbers of ", target, ":"], "help")

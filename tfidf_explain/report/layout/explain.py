@@ -66,20 +66,16 @@ def _cell(result: Explanation, cell: ExplainedCell, labels: Sequence[str]) -> It
         yield Paragraph(line, is_attached=place > 0)
     for label, other in zip(labels[1:], others, strict=True):
         yield from common.walk(other.causes, [labels[0], label], "weight", reference.weight)
-        if other.causes or len(others) == 1:
+        if other.causes or (len(others) == 1 and other.count):
             yield from common.set_aside(other.set_aside)
         title = f"{cell.term} in document {cell.doc}, from {labels[0]} to {label}"
         yield from common.waterfall(title, labels[0], reference.weight, other.causes)
     yield from _switches(cell)
     span = cell.grid
-    outcome = f"is {words.number(span.lowest)}"
-    if span.values > 1:
-        ends = " to ".join(map(words.number, (span.lowest, span.highest)))
-        outcome = f"takes {span.values:,} values, from {ends}"
     line = [f"Over the grid's {span.combinations:,} combinations"]
     if len({(d.count, d.df) for d in cell.derivations}) > 1:
         line += [", on the tokens of ", formula(labels[-1]), ","]
-    yield Paragraph([*line, f" it {outcome}."], is_attached=bool(cell.switches))
+    yield Paragraph([*line, " it ", *common.spread(span), "."], is_attached=bool(cell.switches))
 
 
 def _verdict(cell: ExplainedCell, labels: Sequence[str], decimals: int) -> Block:

@@ -44,11 +44,10 @@ def _cell(result: Grid, cell: GridCell) -> Iterator[Block]:
     yield Verdict(
         [
             words.term(cell.term),
-            f" in {words.document(cell.doc, cell.id)} takes {words.counted(span.values, 'value')} "
-            f"over {span.combinations:,} combinations, from ",
-            Span(words.number(span.lowest), "number"),
-            " to ",
-            Span(words.number(span.highest), "number"),
+            f" in {words.document(cell.doc, cell.id)} ",
+            *common.spread(span),
+            f", over {span.combinations:,} combinations",
+            f" ({span.undefined:,} give no finite number)" * bool(span.undefined),
             ". It is ",
             Span(words.number(cell.weight), "number"),
             " under ",
@@ -58,6 +57,9 @@ def _cell(result: Grid, cell: GridCell) -> Iterator[Block]:
         ]
     )
     yield Quote(words.clipped(cell.text, 140))
+    if len(cell.groups) == 1:
+        yield Paragraph(["No weighting changes it: ", code("explain"), " shows why."])
+        return
     yield _influences(result, cell)
     yield HeatMap(result, cell)
     yield from _groups(cell)

@@ -57,7 +57,7 @@ def _count(d: Derivation, term: str) -> Line:
     if d.column != term and d.count:
         line += [", as ", words.term(d.column)]
     if d.collides_with:
-        line += [", hashed together with ", *listing(map(words.term, d.collides_with))]
+        line += [" in its column, shared with ", *listing(map(words.term, d.collides_with))]
     return line
 
 
