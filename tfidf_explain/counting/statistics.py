@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,20 @@ from tfidf_explain import arrays
 from tfidf_explain.arrays import Ints, Strings
 from tfidf_explain.counting import hashing
 from tfidf_explain.counting.counts import Counts
+
+
+_FEW = 32
+
+
+def _marks_of(terms: Strings) -> Ints:
+    """16 bits from each term's length, and its middle and last bytes."""
+    offsets = arrays.offsets_in(terms)
+    data, offsets = np.append(np.uint8(0), arrays.bytes_in(terms)), offsets - offsets[0]
+    lengths, ends = np.diff(offsets), offsets[1:] * (np.diff(offsets) > 0)
+    marks: Ints = (
+        lengths * 4099 + data[ends - lengths // 2].astype(np.intp) * 67 + data[ends]
+    ) & 0xFFFF
+    return marks
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +70,21 @@ class Statistics:
             sum(part.n_empty for part in parts),
             sum(part.n_elsewhere for part in parts),
         )
+
+    def find(self, terms: Strings) -> Ints:
+        """The index of each term, or -1. For a few, hashing the whole vocabulary again each time
+        would take longer than all the weighing, so a sieve first leaves those that could be it."""
+        if len(terms) * _FEW >= len(self.terms):
+            return arrays.find(terms, self.terms)
+        is_wanted = np.zeros(1 << 16, np.bool_)
+        is_wanted[_marks_of(terms)] = True
+        likely = np.flatnonzero(is_wanted[self._marks])
+        found: Ints = np.append(likely, -1)[arrays.find(terms, arrays.take(self.terms, likely))]
+        return found
+
+    @cached_property
+    def _marks(self) -> Ints:
+        return _marks_of(self.terms)
 
     def including(self, terms: Sequence[str]) -> Statistics:
         """With these terms too, at a df of 0 where they are new."""

@@ -15,6 +15,7 @@ from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.formula.values import Callback
 
 _WORTH_A_TABLE = 2_000
+_NORMALIZED_AT_ONCE = 256
 
 
 def map_characters(text: str, change: Callable[[str], str]) -> str:
@@ -30,6 +31,18 @@ def map_characters(text: str, change: Callable[[str], str]) -> str:
     return mapped[mapped >= 0].tobytes().decode("utf-32-le")
 
 
+def normalize(form: Any, text: str) -> str:
+    """Some lines at a time: one combining mark sends all of a call down Python's slow path."""
+    if len(text) < _WORTH_A_TABLE:
+        return unicodedata.normalize(form, text)
+    parts, start = [], 0
+    while start < len(text):
+        stop = text.find("\n", start + _NORMALIZED_AT_ONCE) + 1 or len(text)
+        parts.append(unicodedata.normalize(form, text[start:stop]))
+        start = stop
+    return "".join(parts)
+
+
 def _lower_each_character(text: str) -> str:
     """With no regard to context, as R and Lucene do it: no final sigma, and İ is a plain i."""
     return text.replace("İ", "i").replace("Σ", "σ").lower()
@@ -43,7 +56,7 @@ def _without_combining(text: str) -> str:
 def _without_marks(text: str) -> str:
     decomposed = unicodedata.normalize("NFD", text)
     bare = map_characters(decomposed, lambda c: "" if unicodedata.category(c) == "Mn" else c)
-    return unicodedata.normalize("NFC", bare)
+    return normalize("NFC", bare)
 
 
 _CASE: dict[bool | str, Callable[[str], str]] = {
@@ -82,7 +95,7 @@ class Transform:
         if text.isascii():
             return text
         if self.parameter == "unicode_form":
-            return unicodedata.normalize(self.value, text)
+            return normalize(self.value, text)
         return _ACCENTS[self.value](text)
 
 
@@ -103,4 +116,4 @@ def respell(term: str, analyzer: Analyzer) -> str:
 
 def fold(text: str) -> str:
     """Equal for spellings that differ only in letter case or Unicode form."""
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+    return normalize("NFC", unicodedata.normalize("NFD", text).casefold())

@@ -57,7 +57,7 @@ def column_for(term: str, analyzer: Analyzer, evaluator: Evaluator, row: Counts 
     if row and holds(row.terms, spelled):
         return spelled
     statistics = evaluator.survey.statistics(analyzer.unhashed)
-    if holds(statistics.terms, spelled) or term == POOL:
+    if statistics.find(arrays.strings([spelled]))[0] >= 0 or term == POOL:
         return spelled
     return (row and variant_of(spelled, row)) or variant_of(spelled, statistics) or spelled
 

@@ -130,7 +130,7 @@ class Vocabulary:
         column = None
         if self._formula.n_features:
             terms, column = hashing.columns_of(terms, self._formula.n_features)
-        found = arrays.find(terms, self.statistics.terms)
+        found = self.statistics.find(terms)
         if column is not None:
             found = found[column]
         unseen = "vocabulary" if self._fixed else "fit"
