@@ -136,3 +136,12 @@ def test_a_term_of_the_table_that_no_document_shown_has(tmp_path):
     (table := tmp_path / "plays.csv").write_text(PLAYS)
     [cell] = explain(read_counts(table, 37), "Romeo").cells
     assert [(d.count, d.df, d.weight) for d in cell.derivations] == [(0, 1, 0)] * 2
+
+
+def test_one_long_token_does_not_blow_up_an_npz(tmp_path):
+    documents = [" ".join(f"w{n}" for n in range(20_000)), "x" * 20_000]
+    weights(documents).save(path := tmp_path / "w.npz")
+    terms = json.loads(np.load(path)["terms_json"].item())
+    assert terms == list(TfidfVectorizer().fit(documents).get_feature_names_out())
+    assert path.stat().st_size < 1_000_000
+    assert tfidf_explain.diff(documents, path, "sklearn").equal

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from tfidf_explain import arrays
+from tfidf_explain.arrays import Ints
 from tfidf_explain.corpus.model import Batch, Block
 from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.counting.holders import Holders, Probe
@@ -61,14 +62,26 @@ def measure_and_run(job: Callable[[Text], R], block: Block) -> tuple[Extent, R]:
     return Extent(len(batch), batch.lines_spanned, batch.skipped, size), job(text)
 
 
+@dataclass(frozen=True)
+class Counted:
+    statistics: dict[Analyzer, Statistics]
+    holders: list[Holders]
+    rows_changed: dict[str, Ints]
+    """For each Unicode form that an analyzer asked for, the rows that were not in it already."""
+
+
 def count_block(
     analyzers: Sequence[Analyzer], probes: Sequence[Probe], keep_counts: bool, text: Text
-) -> tuple[dict[Analyzer, Statistics], list[Holders]]:
+) -> Counted:
     tokenizer = Tokenizer(text)
     counts = {analyzer: tokenizer.counts(analyzer) for analyzer in analyzers}
     if keep_counts:
         text.kept_counts |= {analyzer.unhashed: each for analyzer, each in counts.items()}
     inputs = {analyzer: (counts[analyzer], analyzer.n_features) for analyzer in analyzers}
     statistics = {each: Statistics.of(*each) for each in set(inputs.values())}
-    by_analyzer = {analyzer: statistics[each] for analyzer, each in inputs.items()}
-    return by_analyzer, [Holders.of(probe, counts) for probe in probes]
+    forms = filter(None, {analyzer.unicode_form for analyzer in analyzers})
+    return Counted(
+        {analyzer: statistics[each] for analyzer, each in inputs.items()},
+        [Holders.of(probe, counts) for probe in probes],
+        {form: tokenizer.rows_changed_by(form) for form in forms},
+    )

@@ -105,11 +105,14 @@ def _runs(run: patterns.Run, texts: Strings) -> Tokens:
 
 
 def _words(texts: Strings) -> Tokens:
-    present = _ASCII + _distinct(non_ascii_codes(arrays.bytes_in(texts)))
-    punctuation = "".join(c for c in present if unicodedata.category(c).startswith("P"))
-    lists = pc.ascii_split_whitespace(_blank_out(texts, lambda c: not c.isspace()))
-    trimmed = pc.utf8_trim(lists.values, characters=punctuation)
-    tokens = Tokens.of(trimmed, arrays.offsets_in(lists))
+    data = arrays.bytes_in(texts)
+    present = _distinct(non_ascii_codes(data))
+    punctuation = "".join(c for c in _ASCII + present if unicodedata.category(c).startswith("P"))
+    offsets = np.arange(len(texts) + 1)
+    if data.min(initial=0xFF) <= _SPACE or any(map(str.isspace, present)):  # seldom, in pieces
+        lists = pc.utf8_split_whitespace(texts)
+        texts, offsets = lists.values, arrays.offsets_in(lists)
+    tokens = Tokens.of(pc.utf8_trim(texts, characters=punctuation), offsets)
     return tokens.keeping(np.diff(arrays.offsets_in(tokens.terms)) > 0)
 
 

@@ -44,19 +44,36 @@ class Text:
         return Tokens(of_pieces.terms, arrays.to_numpy(taken.values), offsets)
 
 
+class Lines:
+    """Strings that hold no line feed, so that they can also be one text, and change in one call."""
+
+    def __init__(self, strings: Strings | None = None, text: str | None = None) -> None:
+        self._strings, self._text = strings, text
+
+    @property
+    def strings(self) -> Strings:
+        if self._strings is None:
+            data = self.text.encode()
+            whole = arrays.strings_from(data, np.array([0, len(data)]))
+            self._strings = pc.split_pattern(whole, pattern="\n").values
+        return self._strings
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            ends = arrays.to_arrow(np.array([0, len(self.strings)], np.int32))
+            as_one = pa.ListArray.from_arrays(ends, self.strings)
+            self._text = pc.binary_join(as_one, arrays.strings(["\n"])[0])[0].as_py()
+        return self._text
+
+    def changed(self, change: Callable[[str], str]) -> Lines:
+        """Itself if nothing changes, which lets analyzers that differ in vain share their work."""
+        after = change(self.text)
+        return self if after == self.text else Lines(text=after)
+
+
 def change_lines(lines: Strings, change: Callable[[str], str]) -> Strings:
-    """Applies `change` to strings that hold no line feed, in one call. The same array comes back
-    if nothing changes, which lets analyzers that differ in vain share the rest of their work."""
-    if not len(lines):
-        return lines
-    as_one = pa.ListArray.from_arrays(arrays.to_arrow(np.array([0, len(lines)], np.int32)), lines)
-    before = pc.binary_join(as_one, arrays.strings(["\n"])[0])[0].as_py()
-    after = change(before)
-    if after == before:
-        return lines
-    data = after.encode()
-    whole = arrays.strings_from(data, np.array([0, len(data)]))
-    return pc.split_pattern(whole, pattern="\n").values
+    return Lines(lines).changed(change).strings
 
 
 def change_each(texts: Strings, change: Callable[[str], str]) -> Strings:

@@ -14,7 +14,6 @@ from tfidf_explain.arrays import Ints, Strings
 from tfidf_explain.counting import hashing
 from tfidf_explain.counting.counts import Counts
 
-
 _FEW = 32
 
 
@@ -85,6 +84,20 @@ class Statistics:
     @cached_property
     def _marks(self) -> Ints:
         return _marks_of(self.terms)
+
+    def exchanging(self, old: Statistics, new: Statistics) -> Statistics:
+        """With some documents counted in another way. New terms come last."""
+        undone = Statistics(old.terms, -old.df, -old.cf, -old.n_counted, -old.n_empty)
+        change = Statistics.merge([undone, new])
+        places = self.find(change.terms)
+        fresh = np.flatnonzero(places < 0)
+        places[fresh] = len(self.terms) + np.arange(len(fresh))
+        df, cf = (np.pad(values, (0, len(fresh))) for values in (self.df, self.cf))
+        df[places] += change.df
+        cf[places] += change.cf
+        left = np.flatnonzero(df)
+        terms = arrays.take(arrays.concat([self.terms, arrays.take(change.terms, fresh)]), left)
+        return Statistics(terms, df[left], cf[left], self.n_counted, self.n_empty + change.n_empty)
 
     def including(self, terms: Sequence[str]) -> Statistics:
         """With these terms too, at a df of 0 where they are new."""

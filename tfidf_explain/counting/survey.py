@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
 from typing import TypeVar
@@ -15,7 +16,7 @@ from tfidf_explain.arrays import Ints, Strings
 from tfidf_explain.corpus.model import Batch, Block, Corpus
 from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.counting.block import Extent, KeptBlock, count_block, measure_and_run, text_of
-from tfidf_explain.counting.documents import Document, document_at
+from tfidf_explain.counting.documents import Document, batch_of, document_at
 from tfidf_explain.counting.holders import Holders, Probe
 from tfidf_explain.counting.pieces import Text
 from tfidf_explain.counting.statistics import Statistics
@@ -29,6 +30,7 @@ R = TypeVar("R")
 BLOCK_BYTES = 4 << 20
 _SMALLEST_BLOCK_BYTES = 256 << 10
 _KEPT_BYTES = 48 << 20  # a corpus up to this size is read and split only once
+_FEW_DOCUMENTS = 3_000
 _MERGE_AFTER_TERMS = 1 << 20
 
 
@@ -70,6 +72,9 @@ class Survey:
         self._extents: list[Extent] = []
         """Before each block, and last the whole."""
         self._statistics: dict[Analyzer, Statistics] = {}
+        self._amended: dict[Analyzer, Statistics] = {}
+        self._not_in_form: dict[str, list[int]] = {}
+        """For a Unicode form, the documents that it changes, if they are few."""
 
     @property
     def extent(self) -> Extent:
@@ -95,10 +100,16 @@ class Survey:
             blocks = self.corpus.blocks(self._block_size)
             results = map_on_cluster(self._workers.client, job, blocks)
         merger, extents = _Merger(self._workers), [Extent()]
-        for extent, (statistics, found) in results:
-            merger.add(statistics)
+        changed: dict[str, list[int]] = {}
+        for extent, counted in results:
+            merger.add(counted.statistics)
             before = extents[-1].documents
-            holders = [so_far.then(new, before) for so_far, new in zip(holders, found, strict=True)]
+            holders = [
+                old.then(new, before) for old, new in zip(holders, counted.holders, strict=True)
+            ]
+            for form, rows in counted.rows_changed.items():
+                numbers = changed.setdefault(form, [])
+                numbers += (rows[: _FEW_DOCUMENTS - len(numbers)] + before + 1).tolist()
             extents.append(extents[-1] + extent)
             self._workers.progress("Counting", min(1, extents[-1].size / max(self.corpus.size, 1)))
         if not extents[-1].documents:
@@ -106,13 +117,34 @@ class Survey:
         if self._extents and self._extents != extents:
             raise InputError(f"{self.corpus.name} changed while it was being read.", "run it again")
         self._extents = extents
+        self._not_in_form |= {
+            form: few for form, few in changed.items() if len(few) < _FEW_DOCUMENTS
+        }
         for analyzer, whole in merger.merged().items():
             self._statistics.setdefault(analyzer, self._as_given(whole, analyzer))
         return holders
 
-    def statistics(self, analyzer: Analyzer) -> Statistics:
+    def statistics(self, analyzer: Analyzer, in_order: bool = False) -> Statistics:
+        """`in_order` insists that the terms be in order of first appearance."""
+        if analyzer not in self._statistics and not in_order and (amended := self._amend(analyzer)):
+            return amended
         self.scan([analyzer])
         return self._statistics[analyzer]
+
+    def _amend(self, analyzer: Analyzer) -> Statistics | None:
+        """Most text is in NFC but for a few documents. Statistics with and without that form then
+        come from each other by counting only those again, which spares a pass."""
+        for form, numbers in self._not_in_form.items():
+            other = replace(analyzer, unicode_form=None if analyzer.unicode_form else form)
+            is_flip = analyzer.unicode_form in (None, form) and other in self._statistics
+            if is_flip and analyzer not in self._amended:
+                whole = self._statistics[other]
+                if numbers:
+                    count = Tokenizer(Text(batch_of(self.documents(numbers)))).counts
+                    old, new = (Statistics.of(count(a), a.n_features) for a in (other, analyzer))
+                    whole = whole.exchanging(old, new)
+                self._amended[analyzer] = whole
+        return self._amended.get(analyzer)
 
     def over_texts(
         self, job: Callable[[int, Text], R], task: str, analyzers: Iterable[Analyzer] = ()

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+import pyarrow.compute as pc
 
 from tfidf_explain import arrays
-from tfidf_explain.arrays import Mask, Strings
+from tfidf_explain.arrays import Ints, Mask, Strings
 from tfidf_explain.corpus.model import Batch
 from tfidf_explain.counting import cutters, patterns
 from tfidf_explain.counting.analyzer import Analyzer
@@ -16,7 +18,7 @@ from tfidf_explain.counting.counts import Counts
 from tfidf_explain.counting.cutters import Cutter, Tokens
 from tfidf_explain.counting.documents import contents_of
 from tfidf_explain.counting.ngrams import by_first_document, ngrams
-from tfidf_explain.counting.pieces import Text, change_each, change_lines
+from tfidf_explain.counting.pieces import Lines, Text, change_each, change_lines
 from tfidf_explain.counting.transforms import Transform, transforms_of
 from tfidf_explain.errors import FormulaError, TfidfExplainError
 from tfidf_explain.formula.values import Callback
@@ -59,6 +61,23 @@ class Tokenizer:
         )
         return self._once(kept, "expand", lambda: self._text.expand(kept)) if piecewise else kept
 
+    def rows_changed_by(self, unicode_form: str) -> Ints:
+        if self._batch.token_offsets is None:
+            before = self._changed_pieces([])
+            after = self._changed_pieces([Transform("unicode_form", unicode_form)])
+            if after is not before:
+                pieces = self._text.pieces
+                is_changed = arrays.to_numpy(pc.not_equal(before.strings, after.strings))
+                places = np.flatnonzero(is_changed[pieces.ids])
+                return np.unique(np.searchsorted(pieces.offsets, places, side="right") - 1)
+        return np.zeros(0, np.int64)
+
+    def _changed_pieces(self, transforms: Sequence[Transform]) -> Lines:
+        lines = self._once(None, "pieces", lambda: Lines(self._text.pieces.terms))
+        for transform in transforms:
+            lines = self._once(lines, transform, partial(lines.changed, transform))
+        return lines
+
     def _once(self, source: object, stage: Hashable, compute: Callable[[], T]) -> T:
         key = (id(source), stage)
         if key not in self._done:
@@ -73,12 +92,16 @@ class Tokenizer:
         return " " not in seen and not self._once(None, seen, lambda: self._text.holds_any(seen))
 
     def _cut(self, analyzer: Analyzer, cutter: Cutter, piecewise: bool) -> Tokens:
-        texts = self._text.pieces.terms if piecewise else self._batch.strings
         apply = change_lines if piecewise else change_each
         transforms = transforms_of(analyzer)
         late = [each for each in transforms if each.follows_cutting]
-        for transform in (each for each in transforms if each not in late):
-            texts = self._once(texts, transform, lambda: apply(texts, transform))  # noqa: B023
+        early = [each for each in transforms if each not in late]
+        if piecewise:
+            texts = self._changed_pieces(early).strings
+        else:
+            texts = self._batch.strings
+            for transform in early:
+                texts = self._once(texts, transform, partial(change_each, texts, transform))
         padded = analyzer.analyzer == "char_wb" and analyzer.ngram_range
         stage = (analyzer.analyzer, analyzer.token_pattern, padded)
         tokens = self._once(texts, stage, lambda: cutter.cut(texts))

@@ -96,7 +96,9 @@ def explain(
             "--verify runs scikit-learn on documents, and there is nothing here for it to run.",
             "give a corpus, and a formula made of scikit-learn's own arguments: -f sklearn",
         )
-    blends = [each for other in others for each in likely_blends(reference, other)]
+    # The survey amends statistics for a Unicode form, which is cheaper than counting ahead.
+    alike = [other for other in others if other.unicode_form == reference.unicode_form]
+    blends = [each for other in alike for each in likely_blends(reference, other)]
     choices = choose(evaluator, formulas, terms, docs, blends)
     explained = [_explain_term(evaluator, choice, formulas, bool(docs)) for choice in choices]
     cells = [cell for term in explained for cell in term.cells]

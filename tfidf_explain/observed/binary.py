@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +25,9 @@ def read_npz(source: Source) -> ObservedMatrix:
         require_modest_archive(source)
         archive = np.load(file, allow_pickle=False)
         terms = archive.get("terms")
-        arrays = [key for key in archive if key != "terms"]
+        if terms is None and "terms_json" in archive:
+            terms = np.array(json.loads(archive["terms_json"].item()), object)
+        arrays = [key for key in archive if key not in ("terms", "terms_json")]
         if "format" in arrays:
             matrix = replace(matrix_from(_sparse(source), source.name), form="scipy .npz")
         elif len(arrays) == 1:
@@ -37,7 +40,7 @@ def read_npz(source: Source) -> ObservedMatrix:
     if terms is None:
         return matrix
     size = matrix.column_axis.size
-    if getattr(terms, "shape", None) != (size,) or terms.dtype.kind != "U":
+    if getattr(terms, "shape", None) != (size,) or not all(isinstance(t, str) for t in terms):
         raise InputError(
             f"The terms in {source.name} are not one string for each of its {size} columns.",
             "write it again",

@@ -15,13 +15,11 @@ import pyarrow.compute as pc
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Strings
 from tfidf_explain.diagnosis.weights import Weights
-from tfidf_explain.errors import InputError
 from tfidf_explain.report import data
 from tfidf_explain.weighting.matrix import Matrix
 
 _CELLS_PER_PART = 1 << 19
-_NPZ_TERMS_BYTES = 2 << 30
-_PADDING_WORTH_COMPRESSING = 64 << 20
+_PADDED_TERMS_BYTES = 64 << 20
 
 
 def write_json(weights: Weights, file: BinaryIO) -> None:
@@ -57,26 +55,18 @@ def write_npz(weights: Weights, file: BinaryIO) -> None:
     """What `scipy.sparse.load_npz` reads, with the terms beside it for `numpy.load`."""
     matrix = weights.matrix
     terms = matrix.terms.to_pylist()
-    padded_size = 4 * len(terms) * max(map(len, terms), default=0)
-    if padded_size > _NPZ_TERMS_BYTES:
-        raise InputError(
-            "an .npz pads every term to the longest, and here that would take gigabytes.",
-            "write JSON or CSV instead, or drop the very long tokens with max_length",
-        )
-    save = (
-        np.savez_compressed
-        if padded_size > max(_PADDING_WORTH_COMPRESSING, matrix.values.nbytes)
-        else np.savez
-    )
-    small = len(matrix.columns) < 2**31
-    save(
+    named = {"terms_json": np.array(json.dumps(terms, ensure_ascii=False).encode())}
+    # An array of strings pads each to the longest, so one long token can make it gigabytes.
+    if 4 * len(terms) * max(map(len, terms), default=0) <= _PADDED_TERMS_BYTES:
+        named["terms"] = np.array(terms, np.str_)
+    np.savez(
         file,
         format=np.array(b"csr"),
         shape=np.array([matrix.n_rows, len(terms)]),
         data=matrix.values,
         indices=matrix.columns,
-        indptr=matrix.offsets.astype(np.int32 if small else np.int64),
-        terms=np.array(terms, np.str_),
+        indptr=matrix.offsets.astype(np.int32 if len(matrix.columns) < 2**31 else np.int64),
+        **named,  # type: ignore[arg-type]
     )
 
 

@@ -64,7 +64,8 @@ class Evaluator:
         ranking_type = formula.max_features and formula.dtype
         key = (analyzer, ranking_type, *formula.values(VOCABULARY).values())
         if key not in self._vocabularies:
-            parts = [self.survey_of(source).statistics(analyzer) for source in formula.fit]
+            in_order = "first_seen" in formula.ties
+            parts = [self.survey_of(each).statistics(analyzer, in_order) for each in formula.fit]
             self._vocabularies[key] = Vocabulary(formula, Statistics.merge(parts))
         return self._vocabularies[key]
 

@@ -36,7 +36,6 @@ from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.matrix import Matrix
 
-
 _THIN_ABOVE = 0.002
 _MATCHES = 4
 _COMPARED = 60

@@ -1,0 +1,72 @@
+"""The short cuts that make counting fast give what the long way does."""
+
+import random
+import sys
+import unicodedata
+from collections import Counter
+
+import pytest
+
+from tests.support import zipf_documents
+from tfidf_explain import analyzer, arrays
+from tfidf_explain.corpus import open_corpus
+from tfidf_explain.counting.analyzer import Analyzer
+from tfidf_explain.counting.survey import Survey
+from tfidf_explain.counting.transforms import normalize
+from tfidf_explain.counting.workers import Workers
+from tfidf_explain.formula.text import parse_formula
+
+EVERY_CHARACTER = [chr(c) for c in range(sys.maxunicode + 1) if not 0xD800 <= c < 0xE000]
+
+
+def analyzer_of(text):
+    return Analyzer.of(parse_formula(text))
+
+
+def by_term(statistics):
+    return dict(
+        zip(
+            statistics.terms.to_pylist(),
+            zip(statistics.df, statistics.cf, strict=True),
+            strict=True,
+        )
+    )
+
+
+def test_words_are_split_where_python_splits_them():
+    text = "a".join(
+        c for c in EVERY_CHARACTER if unicodedata.category(c)[0] in "ZC" and c < "\U00020000"
+    )
+    words = analyzer("custom(textbook, unicode_form=None, lowercase=False)")(f"a{text}a")
+    assert Counter(words) == Counter(f"a{text}a".split())
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD", "NFKC"])
+def test_normalising_in_runs(form):
+    text = "".join(random.Random(0).choices("ae\u0301\u0323\n ệ가\u1100\u1161ﬁ", k=9000))
+    assert normalize(form, text) == unicodedata.normalize(form, text)
+
+
+def test_a_few_terms_are_found_through_the_sieve():
+    documents = [*zipf_documents(400, n_words=3000), "two  spaces"]
+    statistics = Survey(open_corpus(documents), Workers()).statistics(analyzer_of("spark"))
+    terms = statistics.terms.to_pylist()
+    wanted = ["", "no such term", terms[-1], *random.Random(0).sample(terms, 12), terms[-1]]
+    assert len(terms) > 32 * len(wanted)
+    expected = [terms.index(term) if term in terms else -1 for term in wanted]
+    assert statistics.find(arrays.strings(wanted)).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "wanted", ["sklearn(ngram_range=(1, 2), unicode_form='NFC')", "textbook(unicode_form=None)"]
+)
+def test_statistics_amended_for_a_unicode_form_equal_a_fresh_count(wanted, monkeypatch):
+    documents = zipf_documents(300)
+    documents[::40] = [unicodedata.normalize("NFD", f"{text} việt") for text in documents[::40]]
+    documents.append("e\u0301 e\u0301e\u0301")
+    fresh = Survey(open_corpus(documents), Workers()).statistics(analyzer_of(wanted))
+    survey = Survey(open_corpus(documents), Workers(block_size=2000))
+    survey.scan([analyzer_of("textbook"), analyzer_of("sklearn(ngram_range=(1, 2))")])
+    monkeypatch.setattr("tfidf_explain.counting.survey.count_block", None)  # no second pass
+    amended = survey.statistics(analyzer_of(wanted))
+    assert (by_term(amended), amended.n_empty) == (by_term(fresh), fresh.n_empty)
