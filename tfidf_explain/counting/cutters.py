@@ -56,6 +56,8 @@ class Cutter:
     cut: Callable[[Strings], Tokens]
     white_space_seen: str = ""
     """The white space that it may look across, and at which text cannot be split beforehand."""
+    is_slow: bool = False
+    """Whether it runs Python on each string."""
 
 
 def cut_each(cut: Callable[[Any], Iterable[str]], texts: Iterable[Any]) -> Tokens:
@@ -68,11 +70,16 @@ def cut_each(cut: Callable[[Any], Iterable[str]], texts: Iterable[Any]) -> Token
 
 
 def _in_python(cut: Callable[[str], Iterable[str]], white_space_seen: str = "") -> Cutter:
-    return Cutter(lambda texts: cut_each(cut, texts.to_pylist()), white_space_seen)
+    return Cutter(lambda texts: cut_each(cut, texts.to_pylist()), white_space_seen, True)
 
 
 def lengths_of(terms: Strings) -> Ints:
     return arrays.to_numpy(pc.utf8_length(terms))
+
+
+def holds_any(texts: Strings, ascii_characters: str) -> bool:
+    data = arrays.bytes_in(texts)
+    return any((data == ord(character)).any() for character in ascii_characters)
 
 
 def non_ascii_codes(data: Any) -> Ints:
@@ -168,9 +175,17 @@ _NAMED = {
 def word_cutter(token_pattern: str | Cut) -> Cutter:
     if isinstance(token_pattern, Cut):
         return _NAMED[token_pattern]
-    if run := patterns.as_run(token_pattern):
-        return Cutter(partial(_runs, run))
-    return _in_python(re.compile(token_pattern).findall, patterns.white_space_seen(token_pattern))
+    seen = patterns.white_space_seen(token_pattern)
+    in_python = _in_python(re.compile(token_pattern).findall, seen)
+    run = patterns.as_run(token_pattern)
+    if run is None:
+        return in_python
+
+    def cut(texts: Strings) -> Tokens:
+        """Runs are split at all white space, so not where a tab or the like may be inside one."""
+        return in_python.cut(texts) if holds_any(texts, seen) else _runs(run, texts)
+
+    return Cutter(cut, seen)
 
 
 def padded_ngram_cutter(ngram_range: tuple[int, int]) -> Cutter:

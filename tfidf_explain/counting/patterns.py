@@ -58,7 +58,7 @@ def as_run(pattern: str) -> Run | None:
     if len(inner) < len(items) and member != _WORD_CHARACTER:
         return None  # only for \w is every end of a run a \b
     is_member = _matcher(tree, member)
-    return None if any(map(is_member, WHITE_SPACE)) else Run(is_member, len(leading) + least)
+    return None if is_member(" ") else Run(is_member, len(leading) + least)
 
 
 def _matcher(tree: Any, item: Any) -> Callable[[str], object]:

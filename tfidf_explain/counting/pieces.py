@@ -29,10 +29,6 @@ class Text:
         lists = pc.ascii_split_whitespace(self.batch.strings)
         return Tokens.of(lists.values, arrays.offsets_in(lists))
 
-    def holds_any(self, characters: str) -> bool:
-        data = arrays.bytes_in(self.batch.strings)
-        return any((data == ord(character)).any() for character in characters)
-
     def expand(self, of_pieces: Tokens) -> Tokens:
         """From the tokens of each distinct piece to the tokens of each document."""
         as_lists = pa.ListArray.from_arrays(

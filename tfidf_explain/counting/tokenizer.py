@@ -89,7 +89,9 @@ class Tokenizer:
         if analyzer.delete_pattern and patterns.white_space_seen(analyzer.delete_pattern):
             return False
         seen = cutter.white_space_seen
-        return " " not in seen and not self._once(None, seen, lambda: self._text.holds_any(seen))
+        return " " not in seen and not self._once(
+            None, seen, lambda: cutters.holds_any(self._batch.strings, seen)
+        )
 
     def _cut(self, analyzer: Analyzer, cutter: Cutter, piecewise: bool) -> Tokens:
         apply = change_lines if piecewise else change_each

@@ -273,12 +273,19 @@ class Formula:
         return matters_if is None or matters_if(self)
 
     def values(self, *stages: str) -> dict[str, Any]:
-        names = (n for n, parameter in PARAMETERS.items() if parameter.stage in (stages or STAGES))
-        return {name: getattr(self, name) for name in names}
+        state = vars(self)
+        return {name: state[name] for stage in stages or STAGES for name in _NAMES_IN[stage]}
 
     def replace(self, **values: Any) -> Formula:
         """The same formula with other values, which are already in the form that it holds."""
-        return dataclasses.replace(self, **values)
+        copy = object.__new__(Formula)  # a search makes thousands, and `__init__` is slow
+        state = vars(copy)
+        state.update(vars(self), **values)
+        state.pop("changes", None)
+        state.pop("text", None)
+        assert len(state) == len(PARAMETERS) + 1, "not a parameter"
+        copy.__post_init__()
+        return copy
 
     def custom(self, **written: Any) -> Formula:
         """The same formula with other values, given as they are written in formula text."""
@@ -328,6 +335,7 @@ class Formula:
 PARAMETERS: dict[str, Parameter] = {
     each.name: each.metadata["parameter"] for each in dataclasses.fields(Formula) if each.metadata
 }
+_NAMES_IN = {stage: [n for n, p in PARAMETERS.items() if p.stage == stage] for stage in STAGES}
 DEFAULTS = {name: parameter.default for name, parameter in PARAMETERS.items()}
 _DETAIL_DEFAULTS = {name: p.default for name, p in PARAMETERS.items() if p.matters_if}
 

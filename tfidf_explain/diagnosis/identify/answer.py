@@ -106,7 +106,7 @@ def match_of(candidates: Sequence[Candidate], expected: Formula | None) -> Match
         slips=tuple(Slip(name, ADVICE[name]) for name in dict.fromkeys(slips)),
         solved=first.solved,
         assumptions=first.probe.evidence.reading.assumptions,
-        chance=first.chance,
+        chance=1.0 if first.fit == NONE else first.chance,
         equals=tuple(each for each in by_preset.values() if each is not formula),
     )
 

@@ -5,20 +5,57 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.counting.analyzer import Analyzer
+from tfidf_explain.counting.cutters import word_cutter
+from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.diagnosis.identify import grounds
 from tfidf_explain.diagnosis.identify.catalog import Family, catalog
+from tfidf_explain.diagnosis.identify.evidence import SCREENED
 from tfidf_explain.diagnosis.identify.grounds import Counting, Ground, grounds_of, modified
 from tfidf_explain.diagnosis.identify.probe import Probe
+from tfidf_explain.diagnosis.identify.screening import Screen
 from tfidf_explain.diagnosis.identify.substrings import substring_grounds
+from tfidf_explain.errors import FormulaError, MissingExtraError
 from tfidf_explain.formula.model import DEFAULTS, Formula
-from tfidf_explain.formula.values import FitSource, is_opaque
+from tfidf_explain.formula.values import Callback, FitSource, is_opaque
+from tfidf_explain.weighting.rows import Rows
+from tfidf_explain.weighting.vocabulary import Vocabulary
 
 _COMMONEST_BITS = 3.0
 _ASSUMED_BITS = 4.0
+_PROMISING, _NEAR = 0.04, 0.25
 
 
 def _is_commonest(family: Family) -> bool:
     return family.bits <= _COMMONEST_BITS
+
+
+def _roughly_off_by(probe: Probe, family: Family) -> float:
+    """Without counting the corpus for it: with the commonest tokenizer's df, the relative error
+    within which one of the family's own weightings has two thirds of the values."""
+    formula, evidence = family.formula, probe.evidence
+    try:
+        counts, places = probe.locate(Analyzer.of(formula))
+    except (FormulaError, MissingExtraError):
+        return np.inf
+    borrowed = probe.evaluator.vocabulary(catalog().families[0].formula)
+    facts, n_docs = borrowed.facts(counts.terms), borrowed.n_docs
+    cells = np.flatnonzero((~evidence.is_zero & (facts.df[counts.columns[places]] > 0))[SCREENED])
+    if not len(cells):
+        return _NEAR
+    df, cf = np.maximum(facts.df, 1), np.maximum(facts.cf, 1)
+    # One more term stands for all the others, so that the average length comes out right.
+    terms = arrays.concat([counts.terms, arrays.strings(["\n"])])
+    others = max(borrowed.statistics.cf.sum() - cf.sum(), 1)
+    rough = Statistics(terms, np.append(df, 1), np.append(cf, others), n_docs, 0)
+    rows = Rows(counts, Vocabulary(Formula(), rough), "drop")
+    ground = Ground(probe, rows, places, [Counting(family)])
+    own = Screen(ground, catalog().options).weights[tuple(family.stages.T)][:, cells]
+    errors = np.nan_to_num(np.abs(own / evidence.values[cells] - 1), nan=np.inf, posinf=np.inf)
+    return float(np.sort(errors)[:, (2 * len(cells) - 1) // 3].min())
 
 
 class Plan:
@@ -38,17 +75,31 @@ class Plan:
             self._grounds(probes, catalog().families) if self._is_small else self.commonest(probes)
         )
 
-    def rest(self, probes: Iterable[Probe]) -> list[Ground]:
-        """What `first` left out: each library's own tokenizer, and the commonest one's switches."""
-        families = catalog().families
-        wanted = [
+    def rest(self, probes: Iterable[Probe], promising: bool) -> list[Ground]:
+        """What `first` left out, in two lots: each library's own tokenizer, and the commonest
+        one's switches. A slow tokenizer is counted only if its library comes near."""
+        families = [] if self._is_small else catalog().families
+        left = [
             family
             for family in families
             if not _is_commonest(family)
             and (not family.setting or family.preset is families[0].preset)
             and family.formula.ngram_range == (1, 1)
         ]
-        return [] if self._is_small else self._grounds(probes, wanted)
+
+        def is_wanted(probe: Probe, family: Family) -> bool:
+            error, pattern = _roughly_off_by(probe, family), family.formula.token_pattern
+            if promising or error <= _PROMISING:
+                return promising and error <= _PROMISING
+            return (
+                error <= _NEAR or isinstance(pattern, Callback) or not word_cutter(pattern).is_slow
+            )
+
+        return [
+            ground
+            for probe in (probes if left else ())
+            for ground in self._grounds([probe], [each for each in left if is_wanted(probe, each)])
+        ]
 
     def tokenized(self, probe: Probe) -> list[Ground]:
         """Stop lists, n-grams and hashing, on the likeliest tokenizers."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 
 from tfidf_explain.diagnosis.identify import slips, solving
@@ -27,7 +27,7 @@ _EXPECTED_BITS = 0.5
 _FITTING_HITS = 90
 _NEAR_HITS = 12
 _TRIED_IN_DEPTH = 5
-_WAVES = 6
+_WAVES = 7
 
 
 def search(
@@ -68,18 +68,18 @@ class _Waves:
         self._ranking.add(
             [Candidate(expected, first, _EXPECTED_BITS + reading.bits, reading.slips)]
         )
-        roots: list[Ground] = []
-        for more in (plan.first, plan.rest):
-            found = more(plain)
-            self._screen(found, catalog().options)
-            roots += found
-            yield _SIMPLER_THAN_A_LIMIT
+        roots = self._screen(plan.first(plain), catalog().options)
+        yield _SIMPLER_THAN_A_LIMIT
+        roots += self._screen(plan.rest(plain, promising=True), catalog().options)
+        yield _SIMPLER_THAN_A_LIMIT
         for probe in plain:
             tokenized = plan.tokenized(probe)
             self._screen([*tokenized, *plan.limited(probe, roots, tokenized)], catalog().common)
         yield CUSTOM, inf
+        roots += self._screen(plan.rest(plain, promising=False), catalog().options)
+        yield CUSTOM, inf
         roots.sort(key=lambda ground: ground.countings[0].bits + ground.probe.evidence.reading.bits)
-        self._constants_of_libraries(roots[:3])
+        self._constants_of_libraries(roots)
         yield CUSTOM, inf
         self._slips(roots[:3])
         yield SLIPPED, inf
@@ -89,13 +89,34 @@ class _Waves:
                 self._ranking.add(solving.solve(ground, unknown, solving.plain_options()))
         yield SOLVED, inf
 
-    def _constants_of_libraries(self, likely: Sequence[Ground]) -> None:
-        too_few = [ground for ground in likely if not solving.can_solve(ground, 2)]
+    def _constants_of_libraries(self, roots: Sequence[Ground]) -> None:
+        """Under the tokenizers of the libraries that have them, and under the likeliest."""
+
+        def grounds_for(is_in: Callable[[Formula], bool], stage: int) -> list[Ground]:
+            options = catalog().options[stage]
+            return [
+                ground
+                for ground in roots
+                if ground is roots[0]
+                or any(
+                    is_in(options[index].formula)
+                    for counting in ground.countings
+                    if not counting.family.setting
+                    for index in set(counting.family.stages[:, stage].tolist())
+                )
+            ]
+
+        saturating = solving.OF_LIBRARIES[0]
+        too_few = [
+            g
+            for g in grounds_for(saturating.is_in, saturating.stage)
+            if not solving.can_solve(g, 2)
+        ]
         self._screen(too_few, solving.usual_constants())
         for unknown, options in zip(
             solving.OF_LIBRARIES, solving.options_of_libraries(), strict=True
         ):
-            for ground in likely:
+            for ground in grounds_for(unknown.is_in, unknown.stage):
                 self._ranking.add(solving.solve(ground, unknown, options))
 
     def _slips(self, likely: Sequence[Ground]) -> None:
@@ -107,7 +128,7 @@ class _Waves:
         if first.evidence.reading.is_plain and first.evidence.terms:
             self._screen(self._plan.substrings(first, likely), solving.plain_options())
 
-    def _screen(self, among: Iterable[Ground], options: Options) -> None:
+    def _screen(self, among: list[Ground], options: Options) -> list[Ground]:
         hits = [hit for ground in among for hit in Screen(ground, options).hits()]
         hits.sort(key=lambda hit: _bits(hit) + hit.misfit)
         near: dict[object, Hit] = {}
@@ -116,6 +137,7 @@ class _Waves:
                 near.setdefault((hit.ground, hit.options), hit)
         self._ranking.add(_candidates([hit for hit in hits if not hit.misfit][:_FITTING_HITS]))
         self._ranking.add(_candidates(near.values()), in_depth=_TRIED_IN_DEPTH)
+        return among
 
 
 def _needs_another_n(ground: Ground) -> bool:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Ints
 from tfidf_explain.counting.analyzer import Analyzer
-from tfidf_explain.counting.pieces import Text
+from tfidf_explain.counting.pieces import Text, change_lines
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.diagnosis.identify.evidence import Evidence, Reading
 from tfidf_explain.diagnosis.identify.grounds import Counting, Ground
@@ -85,8 +85,13 @@ def substring_grounds(probe: Probe, countings: Sequence[Counting]) -> Iterator[G
 
 def _df(evaluator: Evaluator, terms: Sequence[str], lowercase: bool) -> Ints:
     def search(_: int, text: Text) -> list[int]:
-        strings = pc.utf8_lower(text.batch.strings) if lowercase else text.batch.strings
-        return [int(pc.match_substring(strings, term).true_count) for term in terms]
+        """In the distinct pieces, which hold every match of a term without white space."""
+        pieces, found = text.pieces, []
+        words = change_lines(pieces.terms, str.lower) if lowercase else pieces.terms
+        for term in terms:
+            places = np.flatnonzero(arrays.to_numpy(pc.match_substring(words, term))[pieces.ids])
+            found.append(int(np.count_nonzero(np.diff(np.searchsorted(places, pieces.offsets)))))
+        return found
 
     total: Ints = np.sum(
         list(evaluator.survey.over_texts(search, "Searching")), axis=0, dtype=np.int64
