@@ -42,7 +42,7 @@ lines = pl.scan_csv(sys.argv[1], has_header=False, separator="\0", quote_char=No
 terms = pl.first().str.to_lowercase().str.extract_all(r"\b\w\w+\b").list.unique().alias("term")
 lines.select(terms).explode("term").group_by("term").len().collect()
 """
-API = f"import sys, tfidf_explain; documents = {LINES}.read().splitlines(); tfidf_explain.{{}}"
+API = f"import sys, tfidf_explain; documents = list({LINES}); tfidf_explain.{{}}"
 SETTINGS = [
     "ngram_range=(1, 2)",
     "ngram_range=(1, 3), min_df=2",

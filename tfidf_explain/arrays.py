@@ -74,13 +74,12 @@ def strings_from(data: Any, offsets: Ints) -> Strings:
 
 def strings(items: Sequence[str]) -> Strings:
     """Raises UnicodeEncodeError on a lone surrogate, and TypeError on an item that is not text."""
-    joined = "".join(items)
-    data = joined.encode()
-    offsets = offsets_of(np.fromiter(map(len, items), np.int64, len(items)))
-    if len(data) != len(joined):
-        starts = np.flatnonzero(np.frombuffer(data, np.int8) >= -0x40)  # not continuation bytes
-        offsets = np.append(starts, len(data))[offsets]
-    return strings_from(data, offsets)
+    if all(map(str.isascii, items)):
+        data, sizes = "".join(items).encode(), map(len, items)
+    else:
+        encoded = list(map(str.encode, items))
+        data, sizes = b"".join(encoded), map(len, encoded)
+    return strings_from(data, offsets_of(np.fromiter(sizes, np.int64, len(items))))
 
 
 def offsets_in(array: Any) -> Ints:

@@ -81,6 +81,18 @@ class Statistics:
         found: Ints = np.append(likely, -1)[arrays.find(terms, arrays.take(self.terms, likely))]
         return found
 
+    def sorted(self, wanted: Ints) -> Ints:
+        """These indexes, in their terms' order."""
+        if len(wanted) * _FEW < len(self.terms):
+            return wanted[arrays.sort_order(arrays.take(self.terms, wanted))]
+        is_wanted = np.zeros(len(self.terms), np.bool_)
+        is_wanted[wanted] = True
+        return self._order[is_wanted[self._order]]
+
+    @cached_property
+    def _order(self) -> Ints:
+        return arrays.sort_order(self.terms)
+
     @cached_property
     def _marks(self) -> Ints:
         return _marks_of(self.terms)

@@ -72,6 +72,7 @@ class Survey:
         self._extents: list[Extent] = []
         """Before each block, and last the whole."""
         self._statistics: dict[Analyzer, Statistics] = {}
+        self._tokenizers: dict[tuple[int, ...], Tokenizer] = {}
         self._amended: dict[Analyzer, Statistics] = {}
         self._not_in_form: dict[str, list[int]] = {}
         """For a Unicode form, the documents that it changes, if they are few."""
@@ -140,7 +141,7 @@ class Survey:
             if is_flip and analyzer not in self._amended:
                 whole = self._statistics[other]
                 if numbers:
-                    count = Tokenizer(Text(batch_of(self.documents(numbers)))).counts
+                    count = self.tokenizer_of(self.documents(numbers)).counts
                     old, new = (Statistics.of(count(a), a.n_features) for a in (other, analyzer))
                     whole = whole.exchanging(old, new)
                 self._amended[analyzer] = whole
@@ -190,6 +191,19 @@ class Survey:
             if not pending:
                 break
         return [found[number] for number in numbers]
+
+    def tokenizer_of(self, documents: Sequence[Document]) -> Tokenizer:
+        """The same one for the same documents, and a kept block's own for its only document."""
+        numbers = tuple(document.number for document in documents)
+        if numbers not in self._tokenizers:
+            whole = (
+                text_of(block)
+                for block, before, after in (self._placed_blocks() if self._kept_blocks else ())
+                if after.documents - before.documents == len(numbers) == 1
+                and numbers == (after.documents,)
+            )
+            self._tokenizers[numbers] = Tokenizer(next(whole, None) or Text(batch_of(documents)))
+        return self._tokenizers[numbers]
 
     def batches(self) -> Iterator[Batch]:
         return filter(len, (block.load() for block in self._blocks()))

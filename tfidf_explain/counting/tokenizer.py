@@ -30,7 +30,7 @@ class Tokenizer:
     """Remembers each stage, so that analyzers which begin alike share the beginning."""
 
     def __init__(self, text: Text) -> None:
-        self._text = text
+        self.text = text
         self._batch = text.batch
         self._done: dict[Hashable, tuple[object, Any]] = {}
 
@@ -39,8 +39,8 @@ class Tokenizer:
         return cls(Text(Batch(arrays.strings(texts), np.arange(1, len(texts) + 1))))
 
     def counts(self, analyzer: Analyzer) -> Counts:
-        if analyzer.unhashed in self._text.kept_counts:
-            return self._text.kept_counts[analyzer.unhashed]
+        if analyzer.unhashed in self.text.kept_counts:
+            return self.text.kept_counts[analyzer.unhashed]
         tokens = self.tokens(analyzer)
         ngram_range = (1, 1) if analyzer.analyzer == "char_wb" else analyzer.ngram_range
         joiner = "" if analyzer.analyzer == "char" else " "
@@ -59,21 +59,21 @@ class Tokenizer:
         kept = self._once(
             cut, (*filters, analyzer.stop_words), lambda: cut.keeping(_passes(cut.terms, analyzer))
         )
-        return self._once(kept, "expand", lambda: self._text.expand(kept)) if piecewise else kept
+        return self._once(kept, "expand", lambda: self.text.expand(kept)) if piecewise else kept
 
     def rows_changed_by(self, unicode_form: str) -> Ints:
         if self._batch.token_offsets is None:
             before = self._changed_pieces([])
             after = self._changed_pieces([Transform("unicode_form", unicode_form)])
             if after is not before:
-                pieces = self._text.pieces
+                pieces = self.text.pieces
                 is_changed = arrays.to_numpy(pc.not_equal(before.strings, after.strings))
                 places = np.flatnonzero(is_changed[pieces.ids])
                 return np.unique(np.searchsorted(pieces.offsets, places, side="right") - 1)
         return np.zeros(0, np.int64)
 
     def _changed_pieces(self, transforms: Sequence[Transform]) -> Lines:
-        lines = self._once(None, "pieces", lambda: Lines(self._text.pieces.terms))
+        lines = self._once(None, "pieces", lambda: Lines(self.text.pieces.terms))
         for transform in transforms:
             lines = self._once(lines, transform, partial(lines.changed, transform))
         return lines

@@ -9,11 +9,13 @@ import numpy as np
 from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.counting.counts import Counts
 from tfidf_explain.counting.documents import Document
+from tfidf_explain.counting.transforms import respell
 from tfidf_explain.diagnosis.sample import Sample
-from tfidf_explain.diagnosis.terms import column_for
+from tfidf_explain.diagnosis.terms import column_for, holds, variant_of
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.stages import Weighting
+from tfidf_explain.weighting.vocabulary import POOL
 
 
 @dataclass(frozen=True)
@@ -46,5 +48,16 @@ class Cell:
         return self.evaluator.weigh(formula, located.counts), located.index
 
     def weight(self, formula: Formula) -> float:
+        if self._is_plainly_absent(formula):
+            return 0.0
         weighting, index = self.weigh(formula)
         return float(weighting.weight[index]) + 0.0  # no negative zero
+
+    def _is_plainly_absent(self, formula: Formula) -> bool:
+        """Known from the document alone, which can spare a walk a pass over the corpus."""
+        analyzer = Analyzer.of(formula)
+        if analyzer in self._located or formula.n_features or self.term == POOL:
+            return False
+        row, spelled = self.sample.counts(analyzer), respell(self.term, analyzer)
+        is_absent = not holds(row.terms, spelled) and variant_of(spelled, row) is None
+        return is_absent and formula.absent_terms == "zero"

@@ -8,9 +8,7 @@ import numpy as np
 
 from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.counting.counts import Counts
-from tfidf_explain.counting.documents import Document, batch_of
-from tfidf_explain.counting.pieces import Text
-from tfidf_explain.counting.tokenizer import Tokenizer
+from tfidf_explain.counting.documents import Document
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.evaluator import Evaluator
@@ -22,14 +20,14 @@ class Sample:
     def __init__(self, evaluator: Evaluator, documents: Sequence[Document]) -> None:
         self.evaluator = evaluator
         self.documents = tuple(documents)
-        self._tokenizer = Tokenizer(Text(batch_of(documents)))
+        self.tokenizer = evaluator.survey.tokenizer_of(documents)
 
     @classmethod
     def of_numbers(cls, evaluator: Evaluator, numbers: Sequence[int]) -> Sample:
         return cls(evaluator, evaluator.survey.documents(sorted(set(numbers))))
 
     def counts(self, analyzer: Analyzer) -> Counts:
-        return self._tokenizer.counts(analyzer)
+        return self.tokenizer.counts(analyzer)
 
     def weigh(self, formula: Formula) -> Weighting:
         return self.evaluator.weigh(formula, self.counts(Analyzer.of(formula)))

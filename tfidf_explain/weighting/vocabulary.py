@@ -77,8 +77,7 @@ class Vocabulary:
         """In column order: as given, or else sorted."""
         if self._fixed:
             return arrays.strings(self._fixed.terms)
-        kept = arrays.take(self.statistics.terms, np.flatnonzero(self.kept))
-        return arrays.take(kept, arrays.sort_order(kept))
+        return arrays.take(self.statistics.terms, self.statistics.sorted(np.flatnonzero(self.kept)))
 
     def facts(self, terms: Strings) -> Facts:
         if terms is self.statistics.terms:
@@ -177,8 +176,7 @@ class Vocabulary:
             if ties == "all":
                 return np.asarray(candidates)
         if not ties.endswith("first_seen"):
-            terms = arrays.take(self.statistics.terms, candidates)
-            candidates = candidates[arrays.sort_order(terms)][:: -1 if ties == "descending" else 1]
+            candidates = self.statistics.sorted(candidates)[:: -1 if ties == "descending" else 1]
         if ties.startswith("numpy"):
             # The very sort that scikit-learn runs, on the same type: it is not stable.
             dtype = self._formula.dtype if ties == "numpy" else "int64"

@@ -21,7 +21,7 @@ class Mention:
 
 
 def mentions(formulas: Sequence[Formula], shown: Sample) -> tuple[Mention, ...]:
-    passage, found = Passage.of(shown.documents), []
+    passage, found = Passage(shown.tokenizer.text), []
     errors = [rule for rule in HAZARDS if rule.severity == ERROR]
     for formula in dict.fromkeys(formulas):
         for rule, hazard in prepared(Subject(shown.evaluator, formula, passage), errors):

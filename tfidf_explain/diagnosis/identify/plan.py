@@ -26,7 +26,7 @@ from tfidf_explain.weighting.vocabulary import Vocabulary
 
 _COMMONEST_BITS = 3.0
 _ASSUMED_BITS = 4.0
-_PROMISING, _NEAR = 0.04, 0.25
+_PROMISING, _NEAR = 0.1, 0.25
 
 
 def _is_commonest(family: Family) -> bool:
