@@ -31,7 +31,7 @@ BLOCK_BYTES = 4 << 20
 _SMALLEST_BLOCK_BYTES = 256 << 10
 _KEPT_BYTES = 48 << 20  # a corpus up to this size is read and split only once
 _FEW_DOCUMENTS = 3_000
-_MERGE_AFTER_TERMS = 1 << 20
+_MERGE_AFTER_TERMS = 700_000
 
 
 class _Merger:
@@ -131,6 +131,10 @@ class Survey:
             return amended
         self.scan([analyzer])
         return self._statistics[analyzer]
+
+    def is_in_form(self, unicode_form: str | None) -> bool:
+        """Whether a pass has shown that this form changes no document."""
+        return unicode_form is None or self._not_in_form.get(unicode_form) == []
 
     def _amend(self, analyzer: Analyzer) -> Statistics | None:
         """Most text is in NFC but for a few documents. Statistics with and without that form then

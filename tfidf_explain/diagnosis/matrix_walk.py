@@ -12,7 +12,7 @@ from tfidf_explain.diagnosis.causes import Cause, Proof, SetAside
 from tfidf_explain.diagnosis.comparison import compare
 from tfidf_explain.diagnosis.pairing import Pairing, Tolerance
 from tfidf_explain.diagnosis.sample import Sample, spread_out
-from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.model import DEFAULTS, Formula
 from tfidf_explain.weighting.evaluator import Evaluator
 
 SAMPLE_DOCUMENTS = 1_000
@@ -26,6 +26,16 @@ class MatrixWalk:
     set_aside: tuple[SetAside, ...] = ()
     fixes: tuple[Fix, ...] = ()
     documents_sampled: int = 0
+
+
+def _are_one(evaluator: Evaluator, a: Formula, b: Formula) -> bool:
+    """Without a pass over the corpus: they differ only in what is known to have no part in it."""
+    idle = set()
+    if all(
+        f.fit == DEFAULTS["fit"] and evaluator.survey.is_in_form(f.unicode_form) for f in (a, b)
+    ):
+        idle = {"unicode_form", "unseen"}
+    return set(a.differences(b)) <= idle
 
 
 def walk_matrix(
@@ -43,7 +53,10 @@ def walk_matrix(
             proof = Proof(a, b, sample.matrix, lambda x, y, _: tolerance.same_matrix(x, y))
             causes = proof.causes()
         last = causes[-1].formula if causes else a
-        if last == b or len(sample.documents) == evaluator.survey.extent.documents:
+        if (
+            _are_one(evaluator, last, b)
+            or len(sample.documents) == evaluator.survey.extent.documents
+        ):
             break
         landing = tolerance.for_float32(last.dtype == b.dtype == "float32")
         missed = {gap.doc for gap in compare(evaluator, last, b, landing, in_depth=False).worst}

@@ -10,6 +10,7 @@ import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Floats, Ints, Strings
+from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.stages import Weighting
@@ -83,12 +84,17 @@ def whole_matrix(evaluator: Evaluator, formula: Formula) -> Matrix:
         matrix = Matrix.of(weighting)
         return matrix.renumbered(terms, arrays.find(matrix.terms, terms))
 
-    parts = list(evaluator.over_corpus([formula], listed))
+    # Filled in place, since joining the parts at the end would need the memory twice.
+    statistics = evaluator.survey.statistics(Analyzer.of(formula).unhashed)
+    most = int(np.minimum(statistics.df, statistics.n_counted).sum())
+    columns, values = np.empty(most, np.int32), np.empty(most, formula.dtype)
+    sizes, filled = [], 0
+    for part in evaluator.over_corpus([formula], listed):
+        cells = slice(filled, filled + len(part.values))
+        columns[cells], values[cells], filled = part.columns, part.values, cells.stop
+        sizes.append(np.diff(part.offsets))
     return Matrix(
-        terms,
-        arrays.offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
-        np.concatenate([part.columns for part in parts]),
-        np.concatenate([part.values for part in parts]),
+        terms, arrays.offsets_of(np.concatenate(sizes)), columns[:filled], values[:filled]
     )
 
 
