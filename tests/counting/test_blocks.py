@@ -7,15 +7,23 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import tfidf_explain
-from tests.support import run_main, zipf_documents
+from tests.support import rows_of, run_main, zipf_documents
 from tfidf_explain import InputError
 from tfidf_explain.counting import cluster, survey
 
 DOCUMENTS = zipf_documents(40)
+_REAL = TfidfVectorizer(sublinear_tf=True)
+SEEN = [
+    f"{term}@{doc}={weight:.5f}"
+    for doc, row in enumerate(rows_of(_REAL, _REAL.fit_transform(DOCUMENTS))[:4], 1)
+    for term, weight in row.items()
+    if weight
+]
 CALLS = {
     "explain": lambda path, **how: tfidf_explain.explain(path, ["the", "A", "cta", "mail"], **how),
     "telling terms": lambda path, **how: tfidf_explain.explain(path, **how),
     "grid": lambda path, **how: tfidf_explain.grid(path, "the", **how),
+    "identify": lambda path, **how: tfidf_explain.identify(path, SEEN, **how),
     "diff": lambda path, **how: tfidf_explain.diff(path, "textbook", "sklearn", **how),
     "diff of n-grams": lambda path, **how: tfidf_explain.diff(
         path, "sklearn(ngram_range=(1, 2))", "sklearn(analyzer='char')", **how
@@ -78,7 +86,7 @@ def client():
         yield client
 
 
-@pytest.mark.parametrize("call", ["explain", "grid"])
+@pytest.mark.parametrize("call", ["explain", "grid", "identify"])
 def test_a_cluster_gives_identical_results(call, path, client):
     remote = CALLS[call](path, scheduler=client, block_size=400)
     assert remote.to_dict() == CALLS[call](path).to_dict()

@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 from tests.support import VIETNAMESE, corpus, weights_of
-from tfidf_explain import InputError, explain, grid
+from tfidf_explain import InputError, custom, explain, grid
 from tfidf_explain.formula.notation import text_of
 from tfidf_explain.formula.presets import all_presets
 from tfidf_explain.formula.text import parse_formula
@@ -188,8 +188,8 @@ ABSENT = ["The cat ate a rare e-mail.", "the cat's dog", "the Dog dog", "the kho
         ("rare", 1, "sklearn(min_cf=2)", "min_cf", "a total count of 1"),
         ("rare", 1, "sklearn(vocabulary=['cat'])", "vocabulary", "fixed vocabulary"),
         ("the", 1, "textbook", "idf", "every document"),
-        ("rare", 1, "sklearn(fit=[['cat']])", "fit", "unseen at fit"),
-        ("rare", 1, "textbook(fit=[['cat']])", "fit", "unseen at fit"),
+        ("rare", 1, custom("sklearn", fit=["cat"]), "fit", "unseen at fit"),
+        ("rare", 1, custom("textbook", fit=["cat"]), "fit", "unseen at fit"),
         ("rare", 1, "textbook(idf_min_df=2)", "idf_min_df", "below 2"),
         ("rare", 1, "textbook(tf='log(count)')", "tf", "tf is 0"),
         ("cat", 1, "textbook(min_length=4)", "min_length", "shorter than 4 characters"),

@@ -71,7 +71,9 @@ def command(update: bool, output: str | None, format: str | None, **flags: Any) 
     format = format or (format_for(Path(output), CHECKS) if output and output != "-" else "text")
     call = partial(run_checks, requests, update, always_report=format in ("junit", "github"))
     files = [name for request in requests for name in request.files()]
-    result = run(call, CHECKS, {"output": output, "format": format, "jobs": flags["jobs"]}, files)
+    corpora = [str(corpus) for request in requests for corpus in request.corpora]
+    shared = {"output": output, "format": format, "jobs": flags["jobs"]}
+    result = run(call, CHECKS, shared, [name for name in files if name not in corpora], corpora)
     if format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         github.append_summary(summary, result.to_markdown())
     if broken := result.having(COULD_NOT_RUN):

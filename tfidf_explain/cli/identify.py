@@ -53,5 +53,5 @@ from tfidf_explain.report.formats import REPORTS
 def command(**flags: Any) -> int:
     """Searches libraries, books, custom formulas and common slips for the simplest account of your
     numbers. Exits with 1 if there is none."""
-    files = [flags[name] for name in ("formula", "matrix", "vocabulary", "fit")]
+    files = [flags[name] for name in ("formula", "matrix", "vocabulary")]
     return int(run(tfidf_explain.identify, REPORTS, flags, files).verdict == "none")

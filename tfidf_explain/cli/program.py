@@ -120,7 +120,7 @@ def _complete_if_asked() -> None:
 
 def _fail(message: str, hint: str) -> int:
     from tfidf_explain.formula.values import readable_names
-    from tfidf_explain.report.escaping import visible
+    from tfidf_explain.report.escaping import inert_in_logs, visible
 
     for label, colour, text in (("error", "red", message), ("help", "green", hint)):
         if text:
@@ -129,5 +129,5 @@ def _fail(message: str, hint: str) -> int:
                 if os.environ.get("NO_COLOR")
                 else click.style(f"{label}:", colour, bold=True)
             )
-            click.echo(f"{head} {visible(readable_names(text))}", err=True)
+            click.echo(f"{head} {inert_in_logs(visible(readable_names(text)))}", err=True)
     return COULD_NOT_RUN

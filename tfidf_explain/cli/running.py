@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import shutil
 import sys
@@ -28,14 +29,15 @@ def run(
     formats: tuple[str, ...],
     flags: dict[str, Any],
     files: Iterable[Any] = (),
+    corpora: Iterable[str] = (),
 ) -> R:
     """Calls the API with the flags and writes its result. `files` are any formulas and further
-    files that it reads, so that the output cannot replace one."""
+    files that it reads, and `corpora` any that no flag names, so that the output cannot replace one."""
     output, format = flags.pop("output"), flags.pop("format")
     output = None if output == "-" else output
     format = format or (format_for(Path(output), formats) if output else "text")
-    corpora = [flags[name] for name in ("corpus", "counts", "fit") if flags.get(name)]
-    others = [name for name in files if name and name != flags.get("fit")]
+    corpora = [*corpora, *filter(None, map(flags.get, ("corpus", "counts", "fit")))]
+    others = [name for name in files if name]
     if [*corpora, *others].count("-") > 1:
         raise InputError("only one input can be standard input.")
     if output:
@@ -96,10 +98,16 @@ def _files_behind(texts: Iterable[str]) -> Iterator[str | Path]:
 
 
 def _print(result: Report, format: str) -> None:
+    is_terminal = sys.stdout.isatty()
+    if format == "csv" and is_terminal:  # a file keeps control characters, which a terminal obeys
+        from tfidf_explain.report.escaping import visible
+
+        result.write(file := io.BytesIO(), format)
+        sys.stdout.write(visible(file.getvalue().decode(), keep="\n"))
+        return
     if format != "text":
         result.write(sys.stdout.buffer, format)
         return
-    is_terminal = sys.stdout.isatty()
     width = shutil.get_terminal_size().columns if is_terminal or "COLUMNS" in os.environ else 80
     wants_colour = is_terminal or bool(os.environ.get("FORCE_COLOR"))
     colour = wants_colour and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

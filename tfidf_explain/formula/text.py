@@ -92,6 +92,12 @@ def _keywords(keywords: list[ast.keyword]) -> dict[str, Any]:
         if keyword.arg in given:
             raise FormulaError(f"{keyword.arg} is given twice.")
         given[keyword.arg] = _value(keyword.value, keyword.arg)
+    sources = given.get("fit")
+    if isinstance(sources, list | tuple) and not all(isinstance(x, str | Source) for x in sources):
+        raise FormulaError(
+            "fit must be a file, or a list of files and CORPUS.",
+            "in Python, custom(base, fit=documents) takes the documents themselves",
+        )
     return given
 
 

@@ -79,6 +79,7 @@ class Waterfall:
     title: str
     steps: Sequence[tuple[str, float]]
     """The start and its value, then each parameter and the value after it."""
+    end: str = "result"
 
 
 @dataclass(frozen=True)

@@ -46,4 +46,5 @@ def dumps(document: Any, indent: int | None = 2) -> str:
 
 
 def escape_invisible(text: str) -> str:
+    text = text.replace("##[", r"#\u0023[").replace("##vso[", r"#\u0023vso[")  # for CI runners
     return INVISIBLE.sub(lambda m: m[0] if m[0] == "\n" else f"\\u{ord(m[0]):04x}", text)

@@ -37,5 +37,5 @@ def draw(figure: Waterfall) -> Markup:
     bars = [bar(figure.steps[0][0], 0, values[0], "total")]
     for before, (name, after) in zip(values, figure.steps[1:], strict=False):
         bars.append(bar(name, before, after, "fall" if after < before else "rise"))
-    bars.append(bar("result", 0, values[-1], "total"))
+    bars.append(bar(figure.end, 0, values[-1], "total"))
     return render("waterfall", title=figure.title, bars=bars, axis=axis)

@@ -121,9 +121,12 @@ def _wordings(cause: Cause) -> list[Line]:
     return [(code if w.has_switch else faint)(words.clipped(w.text, 90)) for w in cause.wordings]
 
 
-def waterfall(title: str, side: str, start: float, causes: Sequence[Cause]) -> Iterator[Block]:
+def waterfall(
+    title: str, sides: Sequence[str], start: float, causes: Sequence[Cause]
+) -> Iterator[Block]:
     if causes:
-        yield Waterfall(title, [(side, start), *((c.parameter, c.weight or 0.0) for c in causes)])
+        steps = [(cause.parameter, cause.weight or 0.0) for cause in causes]
+        yield Waterfall(title, [(sides[0], start), *steps], sides[1])
 
 
 def set_aside(idle: Sequence[SetAside]) -> Iterator[Block]:

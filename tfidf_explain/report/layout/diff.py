@@ -124,7 +124,7 @@ def _causes(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
     if result.worst_walk:
         names, worst = [labels[0], *(cause.parameter for cause in result.causes)], result.worst[0]
         title = f"The worst cell, {worst.term} in document {worst.doc}, from {' to '.join(labels)}"
-        yield Waterfall(title, list(zip(names, result.worst_walk, strict=True)))
+        yield Waterfall(title, list(zip(names, result.worst_walk, strict=True)), labels[1])
 
 
 def _worst(result: Diff, labels: Sequence[str]) -> Iterator[Block]:

@@ -69,7 +69,7 @@ def _cell(result: Explanation, cell: ExplainedCell, labels: Sequence[str]) -> It
         if other.causes or (len(others) == 1 and other.count):
             yield from common.set_aside(other.set_aside)
         title = f"{cell.term} in document {cell.doc}, from {labels[0]} to {label}"
-        yield from common.waterfall(title, labels[0], reference.weight, other.causes)
+        yield from common.waterfall(title, [labels[0], label], reference.weight, other.causes)
     yield from _switches(cell)
     span = cell.grid
     line = [f"Over the grid's {span.combinations:,} combinations"]

@@ -48,7 +48,7 @@ def layout(result: Identification) -> Iterator[Block]:
         yield from common.legend([result.expected], labels[1:])
         yield from common.set_aside(walk.set_aside)
         title = f"{title}, from {' to '.join(labels)}"
-        yield from common.waterfall(title, labels[0], walk.start, walk.causes)
+        yield from common.waterfall(title, labels, walk.start, walk.causes)
     yield MarkedDocuments(result.marked)
     yield from common.what_was_read(result.corpus)
     yield from common.notes([*best.assumptions, *result.notes])
