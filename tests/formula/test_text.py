@@ -149,3 +149,9 @@ def test_fit_takes_files_and_the_corpus_in_hand(tmp_path):
         assert row == {"cat": pytest.approx(math.log2(expected))}
     with pytest.raises(InputError, match=r"fit: .*missing\.txt"):
         weights(["cat"], f"sklearn(fit={str(tmp_path / 'missing.txt')!r})")
+
+
+def test_documents_written_out_print_back():
+    for text in ("sklearn(fit=[['a cat', 'a dog']])", "custom(textbook, fit=[['a cat'], CORPUS])"):
+        assert parse_formula(text).text == text
+        assert parse_formula(text) == parse_formula(text) != parse_formula(text.replace("cat", "c"))

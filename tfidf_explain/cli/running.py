@@ -32,7 +32,7 @@ def run(
     corpora: Iterable[str] = (),
 ) -> R:
     """Calls the API with the flags and writes its result. `files` are any formulas and further
-    files that it reads, and `corpora` any that no flag names, so that the output cannot replace one."""
+    files that it reads, and `corpora` any that no flag names: the output may replace none."""
     output, format = flags.pop("output"), flags.pop("format")
     output = None if output == "-" else output
     format = format or (format_for(Path(output), formats) if output else "text")

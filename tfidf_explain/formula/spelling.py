@@ -9,7 +9,14 @@ from typing import Any
 
 from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.notation import Spaced, literal, text_of
-from tfidf_explain.formula.values import Callback, DfLimit, Documents, StoredIdf, TermList
+from tfidf_explain.formula.values import (
+    Callback,
+    DfLimit,
+    Documents,
+    StoredIdf,
+    TermList,
+    TypedDocuments,
+)
 
 _LISTED_TERMS = 3
 _UNBROKEN = 24  # a longer expression needs spaces to wrap at
@@ -51,6 +58,8 @@ def spell(value: Any) -> str:
             return "<stored idf>"
         case Callback():
             return "str.split" if value.function is str.split else f"<{value.name}>"
+        case TypedDocuments():
+            return spell(list(value.items))
         case Documents():
             return f"<{len(value.items):,} documents>"
         case float() if math.isinf(value):
@@ -60,7 +69,11 @@ def spell(value: Any) -> str:
 
 def spell_parameter(name: str, value: Any) -> str:
     if name == "fit" and isinstance(value, tuple):
-        return spell(value[0] if len(value) == 1 else list(value))
+        return spell(
+            value[0]
+            if len(value) == 1 and not isinstance(value[0], TypedDocuments)
+            else list(value)
+        )
     if name == "log_base" and value == math.e:
         return "'e'"
     if name in ("log_base", "idf_offset", "boost") and isinstance(value, float):

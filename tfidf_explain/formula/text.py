@@ -12,7 +12,7 @@ from tfidf_explain.errors import FormulaError, suggest
 from tfidf_explain.formula.expression import parse_python, shorten
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.presets import find_preset
-from tfidf_explain.formula.values import Cut, Source
+from tfidf_explain.formula.values import Cut, Source, TypedDocuments
 
 _NAMES: dict[str, Any] = {
     "CORPUS": Source.CORPUS,
@@ -92,13 +92,17 @@ def _keywords(keywords: list[ast.keyword]) -> dict[str, Any]:
         if keyword.arg in given:
             raise FormulaError(f"{keyword.arg} is given twice.")
         given[keyword.arg] = _value(keyword.value, keyword.arg)
-    sources = given.get("fit")
-    if isinstance(sources, list | tuple) and not all(isinstance(x, str | Source) for x in sources):
-        raise FormulaError(
-            "fit must be a file, or a list of files and CORPUS.",
-            "in Python, custom(base, fit=documents) takes the documents themselves",
-        )
+    if isinstance(sources := given.get("fit"), list | tuple):
+        given["fit"] = [_as_typed(source) for source in sources]
     return given
+
+
+def _as_typed(source: Any) -> Any:
+    if not isinstance(source, list | tuple | set | dict):
+        return source
+    if isinstance(source, set | dict) or not all(isinstance(text, str) for text in source):
+        raise FormulaError("documents inside fit must be a list of texts.")
+    return TypedDocuments(tuple(source))
 
 
 def _value(node: ast.expr, argument: str) -> Any:

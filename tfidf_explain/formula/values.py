@@ -94,6 +94,11 @@ class Documents:
     items: Any
 
 
+@dataclass(frozen=True)
+class TypedDocuments(Documents):
+    """Those written out in formula text, which compare by value and print back."""
+
+
 FitSource = Source | str | Documents
 
 
