@@ -269,7 +269,7 @@ def test_python_values(source, ids):
         ([["b"], "a"], "item 2 is a text"),
         ([["a"], ["b", 3]], "item 2: 3 is not a string"),
         (["a", "\ud83d"], "item 2 holds a lone surrogate"),
-        ({"a", "b"}, "no order"),
+        ({"a"}, "no order"),
         (b"a b", "Expected a path or a list"),
     ],
     ids=lambda value: ascii(value)[:20],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
@@ -18,6 +18,7 @@ from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.counting.block import Extent, KeptBlock, count_block, measure_and_run, text_of
 from tfidf_explain.counting.documents import Document, batch_of, document_at
 from tfidf_explain.counting.holders import Holders, Probe
+from tfidf_explain.counting.merging import Merger
 from tfidf_explain.counting.pieces import Text
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.counting.tokenizer import Tokenizer
@@ -31,33 +32,6 @@ BLOCK_BYTES = 4 << 20
 _SMALLEST_BLOCK_BYTES = 256 << 10
 _KEPT_BYTES = 48 << 20  # a corpus up to this size is read and split only once
 _FEW_DOCUMENTS = 3_000
-_MERGE_AFTER_TERMS = 700_000
-
-
-class _Merger:
-    """Each analyzer's statistics so far. Those that have shared every part share the whole."""
-
-    def __init__(self, workers: Workers) -> None:
-        self._workers = workers
-        self._parts: dict[Analyzer, tuple[Statistics, ...]] = {}
-        self._unmerged = 0
-        self._merged = 0
-
-    def add(self, results: Mapping[Analyzer, Statistics]) -> None:
-        for analyzer, part in results.items():
-            self._parts[analyzer] = (*self._parts.get(analyzer, ()), part)
-        self._unmerged += max((len(part.terms) for part in results.values()), default=0)
-        if self._unmerged > max(self._merged, _MERGE_AFTER_TERMS):
-            self.merged()
-
-    def merged(self) -> dict[Analyzer, Statistics]:
-        distinct = list(set(self._parts.values()))
-        run = self._workers.map if any(len(parts) > 1 for parts in distinct) else map
-        wholes = dict(zip(distinct, run(Statistics.merge, distinct), strict=True))
-        self._parts = {analyzer: (wholes[parts],) for analyzer, parts in self._parts.items()}
-        self._merged = max((len(whole.terms) for whole in wholes.values()), default=0)
-        self._unmerged = 0
-        return {analyzer: whole for analyzer, (whole,) in self._parts.items()}
 
 
 class Survey:
@@ -100,7 +74,7 @@ class Survey:
 
             blocks = self.corpus.blocks(self._block_size)
             results = map_on_cluster(self._workers.client, job, blocks)
-        merger, extents = _Merger(self._workers), [Extent()]
+        merger, extents = Merger(self._workers), [Extent()]
         changed: dict[str, list[int]] = {}
         for extent, counted in results:
             merger.add(counted.statistics)
