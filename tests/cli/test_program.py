@@ -61,7 +61,7 @@ def test_exit_codes(arguments, expected, capsys):
         ("empty.txt", "empty.txt"),
         ("binary.txt", "binary.txt"),
         ("cut.json", "cut.json"),
-        ("short.txt", "empty vocabulary"),
+        ("short.txt -f sklearn", "empty vocabulary"),
         ("explain", "CORPUS"),
         ("c.txt --trem là", "--term"),
         ("c.txt --term", "--term"),

@@ -4,10 +4,10 @@ import pytest
 from gensim.corpora import Dictionary
 from gensim.models import TfidfModel
 from scipy import io, sparse
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from tests.identify.by_hand import NESTED, PLAIN, slips_of
-from tests.support import DATA, corpus, recordings
+from tests.support import DATA, corpus, recordings, zipf_documents
 from tfidf_explain import InputError, diff, identify
 
 VECTORIZER = TfidfVectorizer(sublinear_tf=True)
@@ -162,3 +162,80 @@ def test_every_cell_must_fit_not_only_the_sample():
 def test_a_shape_that_does_not_fit_is_explained(matrix, vocabulary, message):
     with pytest.raises(InputError, match=message):
         identify(NESTED, matrix=matrix, vocabulary=vocabulary)
+
+
+def test_whole_numbers_are_counts_not_rounded_weights(tmp_path):
+    documents = ["cat dog", "dog bird", "bird fish"]
+    counter = CountVectorizer()
+    counts = counter.fit_transform(documents).toarray()
+    pd.DataFrame(counts, columns=counter.get_feature_names_out()).to_csv(path := tmp_path / "m.csv")
+    assert not diff(documents, path, "sklearn").equal
+    assert slips_of(identify(documents, matrix=path)) == ["no-idf"]
+
+
+def test_rounding_in_a_file_is_allowed_for_and_said(tmp_path):
+    FRAME.round(3).to_csv(path := tmp_path / "m.csv")
+    result = diff(NESTED, path, FOUND)
+    assert result.equal and "0.0005 either way" in " ".join(result.notes)
+
+
+def test_float32_is_not_mistaken_for_a_factor(tmp_path):
+    FRAME.astype("float32").to_csv(path := tmp_path / "m.csv", float_format="%.8f")
+    result = identify(NESTED, matrix=path)
+    assert (slips_of(result), result.matches[0].solved) == (["float32"], ())
+
+
+def test_terms_without_their_accents():
+    documents = ["café crème brûlée", "élève été là", "où été café"]
+    vectorizer = TfidfVectorizer(strip_accents="unicode")
+    matrix = vectorizer.fit_transform(documents).toarray()
+    frame = pd.DataFrame(matrix, columns=vectorizer.get_feature_names_out())
+    assert diff(documents, frame, "sklearn(strip_accents='unicode')").equal
+    match = identify(documents, matrix=frame).matches[0]
+    assert "sklearn(strip_accents='unicode')" in map(str, (match.formula, *match.equals))
+
+
+def test_columns_in_no_usual_order_are_known_by_their_documents():
+    shuffled = X[:, np.random.default_rng(0).permutation(X.shape[1])]
+    assert best(identify(NESTED, matrix=shuffled)) == ("exact", FOUND)
+
+
+@pytest.mark.parametrize("stop_words", [None, "english"])
+def test_two_limits_at_once_on_columns_without_names(stop_words):
+    documents = zipf_documents(80)
+    vectorizer = TfidfVectorizer(min_df=4, max_df=0.1, stop_words=stop_words)
+    result = identify(documents, matrix=vectorizer.fit_transform(documents))
+    assert result.verdict == "exact"
+    assert diff(documents, result.matches[0].formula, vectorizer).equal
+
+
+@pytest.mark.parametrize("matrix", [X[2], FRAME[2:3].reset_index(drop=True).T])
+def test_one_documents_row(matrix):
+    result = identify(NESTED, matrix=matrix)
+    assert best(result) == ("exact", FOUND)
+    assert "document 3" in " ".join(result.matches[0].assumptions)
+
+
+def test_labels_from_vocabulary_in_shortened_output(tmp_path):
+    mislabelled = pd.DataFrame(X.toarray(), columns=list(VECTORIZER.vocabulary_))
+    with pd.option_context("display.max_columns", 14, "display.width", 200):
+        (path := tmp_path / "pandas.txt").write_text(repr(mislabelled))
+    assert slips_of(identify(NESTED, matrix=path)) == ["column-labels"]
+
+
+def test_diff_counts_a_slip_among_its_causes():
+    mislabelled = pd.DataFrame(X.toarray(), columns=list(VECTORIZER.vocabulary_))
+    result = diff(NESTED, mislabelled, "sklearn")
+    assert [cause.parameter for cause in result.causes] == ["column-labels", "tf"]
+    assert "column-labels" in str(result) and "column-labels" in result.to_html()
+
+
+def test_a_stray_column_is_named_and_the_rest_still_find_the_nearest():
+    result = identify(NESTED, matrix=FRAME.assign(label=[1, 0, 1, 0, 1]))
+    assert best(result) == ("none", FOUND)
+    assert '"label" is in no document.' in " ".join(result.notes)
+
+
+def test_a_vocabulary_at_odds_with_the_matrixs_own_names():
+    with pytest.raises(InputError, match="names its own columns"):
+        identify(NESTED, matrix=FRAME, vocabulary=["cat", "dog"])

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks import identify_rates
 from tests.identify.by_hand import NESTED, PLAIN, by_hand, df, l2, rows_of, sightings, slips_of
 from tests.support import VIETNAMESE, assert_weights_equal, recordings
-from tfidf_explain import InputError, identify, weights
+from tfidf_explain import InputError, explain, identify, weights
 
 
 def assert_predicts(result, documents, rows):
@@ -229,3 +229,58 @@ def test_with_no_match_it_gives_the_nearest_and_its_gap():
 def test_bad_input(given, message):
     with pytest.raises(InputError, match=message):
         identify(VIETNAMESE, **given)
+
+
+CAPITALISED = [text.capitalize() for text in NESTED]
+
+
+def test_a_library_that_takes_tokens_is_named_on_lower_cased_ones():
+    model = BM25Okapi([text.split() for text in NESTED])
+    rows = [{t: model.get_scores([t])[n] for t in text.split()} for n, text in enumerate(NESTED)]
+    best = identify(CAPITALISED, sightings(rows, 30)).matches[0]
+    assert "rank_bm25(lowercase=True)" in map(str, (best.formula, *best.equals))
+
+
+def test_a_mistyped_term_is_not_explained_away_by_hashing():
+    model = TfidfVectorizer().fit(NESTED)
+    idf = {t: f"{model.idf_[model.vocabulary_[t]]:.6f}" for t in ("other", "cat", "dog")}
+    idf["othre"] = idf.pop("other")
+    result = identify(NESTED, idf=idf)
+    assert (result.verdict, result.matches[0].formula.text) == ("none", "sklearn")
+    assert any("Did you mean other" in note for note in result.notes)
+
+
+def test_length_in_characters():
+    rows = by_hand(NESTED, lambda term, text: text.split().count(term) / len(text))
+    result = identify(NESTED, sightings(rows, 14, decimals=9))
+    assert (result.verdict, slips_of(result)) == ("exact", ["length-in-characters"])
+
+
+def test_the_rounder_constant_wins():
+    rows = by_hand(PLAIN, idf=lambda term: math.log10(1000 / df(PLAIN, term)))
+    assert identify(PLAIN, sightings(rows, decimals=8)).matches[0].formula.n_docs == 1000
+
+
+def test_a_half_may_have_been_rounded_to_the_even_digit():
+    rows = by_hand(
+        NESTED,
+        lambda t, d: round(d.split().count(t) / len(d.split()), 2),  # 1/8 gives 0.12
+        lambda t: round(math.log10(5 / df(NESTED, t)), 2),
+    )
+    result = identify(NESTED, sightings(rows, 40, decimals=4))
+    assert (result.verdict, result.matches[0].formula.text) == ("approximate", "wikipedia")
+
+
+def test_a_corpus_that_the_expected_formula_cannot_read():
+    letters = ["a b a c", "b c", "a d d e"]
+    result = identify(letters, sightings(by_hand(letters, norm=l2)))
+    assert result.verdict == "exact" and "token_pattern" in result.departures
+    [textbook, sklearn] = explain(letters, "d").cells[0].derivations
+    assert textbook.weight == pytest.approx(math.log10(3) ** 2)
+    assert sklearn.absence.parameter == "token_pattern"
+
+
+def test_no_switch_is_offered_for_a_formula_that_is_no_librarys():
+    rows = by_hand(NESTED, lambda term, text: math.sqrt(text.split().count(term)), norm=l2)
+    [fix] = identify(NESTED, sightings(rows, 40)).fixes
+    assert fix.side.text == "sklearn" and fix.code

@@ -29,8 +29,7 @@ def explain(
     Documents are numbered from 1. Without `terms` or `docs`, telling ones are chosen. The formulas
     are `textbook` and `sklearn` unless given, and the first is the reference.
     """
-    named = inputs.several(formulas) or ["textbook", "sklearn"]
-    chosen = [inputs.as_formula(formula, options) for formula in named]
+    chosen = [inputs.as_formula(formula, options) for formula in inputs.several(formulas)]
     with inputs.evaluating(corpus, options) as evaluator:
         cells = inputs.several(terms), inputs.several(docs)
         return Explanation.of(diagnosis.explain(evaluator, *cells, chosen, verify))

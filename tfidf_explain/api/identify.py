@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 from tfidf_explain import observed
@@ -23,7 +24,7 @@ def identify(
     saw: Terms = None,
     *,
     matrix: Any = None,
-    idf: Terms = None,
+    idf: Terms | Mapping[str, object] = None,
     vocabulary: Any = None,
     fit: CorpusLike | None = None,
     formula: FormulaLike = "sklearn",
@@ -34,6 +35,8 @@ def identify(
     `saw` holds texts such as `'không@5=0.755'` and `idf` such as `'không=1.693'`: text, since a
     value is as exact as its last digit. `fit` is other documents that may have supplied N and df.
     """
+    if isinstance(idf, Mapping):
+        idf = [f"{term}={value}" for term, value in idf.items()]
     texts = inputs.several(saw), inputs.several(idf)
     if not all(isinstance(text, str) for some in texts for text in some):
         raise InputError("each value must be text, as in 'term@3=0.25', to show its digits.")

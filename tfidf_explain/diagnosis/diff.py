@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ from tfidf_explain.diagnosis.agreement import Fix
 from tfidf_explain.diagnosis.causes import Cause, SetAside, likely_blends
 from tfidf_explain.diagnosis.comparison import Gap, Tally, compare
 from tfidf_explain.diagnosis.hazards.mentions import Mention, mentions
-from tfidf_explain.diagnosis.identify.result import Match
+from tfidf_explain.diagnosis.identify.result import OUTSIDE_THE_FORMULA, Match
 from tfidf_explain.diagnosis.installed import Verification, verify_models
 from tfidf_explain.diagnosis.marks import MarkedDocument, mark_up
 from tfidf_explain.diagnosis.matrix_walk import (
@@ -156,7 +156,9 @@ def diff(
         worst=tally.worst,
         only_in_a=_one_sided(terms_a, terms_b),
         only_in_b=_one_sided(terms_b, terms_a),
-        causes=walk.causes,
+        causes=(*_slips_of(first), *walk.causes, *_slips_of(second))
+        if tally.cells_differing
+        else (),
         set_aside=walk.set_aside,
         documents_sampled=walk.documents_sampled,
         identified=(*first.identified, *second.identified),
@@ -187,6 +189,14 @@ def _side(
     matrix, match, notes = read_as_side(evaluator, side, expected, tolerance, vocabulary)
     formula = match.formula if match else None
     return _Side(side.name, matrix, formula, (Identified(side.name, match),), notes)
+
+
+def _slips_of(side: _Side) -> Iterator[Cause]:
+    """Those that no parameter can say, so that the walk does not show them."""
+    for match in filter(None, (each.match for each in side.identified)):
+        for slip in match.slips:
+            if slip.name in OUTSIDE_THE_FORMULA:
+                yield Cause(slip.name, "as made", "as meant", match.formula, (), share=None)
 
 
 def _one_sided(ours: Strings, theirs: Strings) -> OneSided:

@@ -27,7 +27,7 @@ from tfidf_explain.diagnosis.selection import Choice, choose
 from tfidf_explain.diagnosis.summary import CorpusSummary, for_display, notes_on
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import DEFAULTS, Formula
-from tfidf_explain.formula.presets import sklearn
+from tfidf_explain.formula.presets import find_preset, sklearn
 from tfidf_explain.formula.values import is_opaque, readable_names
 from tfidf_explain.weighting.evaluator import Evaluator
 
@@ -89,6 +89,9 @@ def explain(
     formulas: Sequence[Formula],
     verify: bool = False,
 ) -> Explanation:
+    """With no formulas, it compares the textbook with scikit-learn."""
+    were_chosen = bool(formulas)
+    formulas = formulas or [find_preset(name).default for name in ("textbook", "sklearn")]
     reference, *others = formulas
     runnable = [formula for formula in formulas if verify and installed.can_run(evaluator, formula)]
     if verify and not runnable:
@@ -99,7 +102,7 @@ def explain(
     # The survey amends statistics for a Unicode form, which is cheaper than counting ahead.
     alike = [other for other in others if other.unicode_form == reference.unicode_form]
     blends = [each for other in alike for each in likely_blends(reference, other)]
-    choices = choose(evaluator, formulas, terms, docs, blends)
+    choices = choose(evaluator, formulas, terms, docs, blends, were_chosen or verify)
     explained = [_explain_term(evaluator, choice, formulas, bool(docs)) for choice in choices]
     cells = [cell for term in explained for cell in term.cells]
     shown = Sample.of_numbers(evaluator, [cell.doc for cell in cells] or [1])

@@ -39,6 +39,7 @@ def choose(
     terms: Sequence[str],
     docs: Sequence[int | str],
     also_count: Sequence[Formula] = (),
+    were_chosen: bool = True,
 ) -> list[Choice]:
     """Finding the documents is part of the one pass that counts the corpus."""
     terms = list(dict.fromkeys(map(check_term, terms)))
@@ -47,7 +48,9 @@ def choose(
     probes = [tuple((a, respell(term, a)) for a in analyzers) for term in terms]
     holders = evaluator.survey.scan([*analyzers, *counted], probes)
     evaluator.prepare(formulas)
-    for formula in formulas:
+    # A library's refusals are for formulas that the user chose, unless none has any terms.
+    are_empty = not any(evaluator.vocabulary(formula).size for formula in formulas)
+    for formula in formulas if were_chosen or are_empty else ():
         evaluator.accept(formula)
     asked = list(dict.fromkeys(document_numbers(evaluator, docs))) if docs else []
     if not terms:

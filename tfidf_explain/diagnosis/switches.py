@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from tfidf_explain.errors import FormulaError
-from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.model import PARAMETERS, WEIGHTING, Formula
 from tfidf_explain.formula.preset import Preset, Switch
 from tfidf_explain.formula.presets import find_preset
 from tfidf_explain.formula.spelling import spell, spell_parameter, written
@@ -28,7 +28,11 @@ class Wording:
 
 def library_of(formula: Formula) -> Preset | None:
     preset = find_preset(formula.origin.preset) if formula.origin else None
-    return preset if preset and not preset.is_book else None
+    if preset is None or preset.is_book or formula.origin is None:
+        return None
+    # Tokens can be prepared outside a library, but with another weighting it is no longer itself.
+    ours = (formula.origin.arguments.keys() - preset.arguments.keys()) | formula.changes.keys()
+    return None if any(PARAMETERS[name].stage == WEIGHTING for name in ours) else preset
 
 
 def spell_setting(setting: Setting) -> str:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress, islice
 
 import numpy as np
 
+from tfidf_explain import arrays
 from tfidf_explain.arrays import Floats
 from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.counting.transforms import fold, respell
@@ -32,11 +34,13 @@ from tfidf_explain.diagnosis.matrix_walk import walk_matrix
 from tfidf_explain.diagnosis.pairing import Pairing, Tolerance
 from tfidf_explain.diagnosis.sample import Sample, spread_out
 from tfidf_explain.diagnosis.summary import CorpusSummary, notes_on
+from tfidf_explain.diagnosis.terms import documents_showing, near_spellings
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.matrix import Matrix
 
 _THIN_ABOVE = 0.002
+_STRANGERS_NAMED = 3
 _MATCHES = 4
 _COMPARED = 60
 _RIVAL_BITS = 14
@@ -53,7 +57,6 @@ class _Account:
 
 
 def identify(evaluator: Evaluator, given: Given, expected: Formula) -> Identification:
-    evaluator.accept(expected)
     ranked = search(evaluator, given, expected, readings(evaluator, given, expected))
     best = ranked[0]
     evidence = best.probe.evidence
@@ -65,6 +68,8 @@ def identify(evaluator: Evaluator, given: Given, expected: Formula) -> Identific
     )
     is_thin = best.chance > _THIN_ABOVE or (len(evidence.distinct) < 2 and not evidence.is_whole)
     notes = notes_on(evaluator, [expected])
+    if not best.is_claimed and given.fit is None:
+        notes += tuple(islice(_strangers(best), _STRANGERS_NAMED))
     if not best.is_claimed and evaluator.survey.corpus.size > SMALL_BYTES:
         notes += ("In a corpus this large, small hash sizes and rarer switches are not tried.",)
     return Identification(
@@ -111,6 +116,20 @@ def match_of(candidates: Sequence[Candidate], expected: Formula | None) -> Match
     )
 
 
+def _strangers(best: Candidate) -> Iterator[str]:
+    """Terms seen with a value that the corpus does not have, which no formula can explain."""
+    evaluator, evidence = best.probe.evaluator, best.probe.evidence
+    analyzer = Analyzer.of(best.formula).unhashed
+    statistics = evaluator.survey.statistics(analyzer)
+    seen = [term for term, zero in zip(evidence.terms, evidence.is_zero, strict=True) if not zero]
+    terms = list(dict.fromkeys(seen))
+    unknown = statistics.find(arrays.strings([respell(term, analyzer) for term in terms])) < 0
+    for term in islice(compress(terms, unknown.tolist()), _STRANGERS_NAMED):
+        if not documents_showing(term, evaluator, at_most=1):
+            near = " or ".join(near_spellings(term, statistics))
+            yield f'"{term}" is in no document.' + f" Did you mean {near}?" * bool(near)
+
+
 def _how_many(given: Given, evidence: Evidence) -> int:
     if given.matrix is not None:
         return len(given.matrix.values)
@@ -142,7 +161,8 @@ def _accounts(ranked: Sequence[Candidate], sample: Sample) -> list[_Account]:
 
 def _spells_as_seen(candidate: Candidate) -> bool:
     """One that strips accents could not have shown the user a term that has them."""
-    analyzer, terms = Analyzer.of(candidate.formula), candidate.probe.evidence.terms[SCREENED]
+    analyzer, evidence = Analyzer.of(candidate.formula), candidate.probe.evidence
+    terms = compress(evidence.terms[SCREENED], (~evidence.is_zero).tolist())
     return all(fold(respell(term, analyzer)) == fold(term) for term in terms)
 
 
@@ -224,6 +244,8 @@ def _against(
         causes, set_aside, advice = list(whole.causes), whole.set_aside, whole.fixes
     if not causes:
         return None, (), ()
+    if evidence.is_idf.all():  # no weight was seen, so the rest of the weighting is unknown
+        set_aside, advice = (), ()
     steps = np.stack([proof.value(f) for f in (best.formula, *(cause.formula for cause in causes))])
     moves = np.nan_to_num(np.abs(np.diff(steps[:, : len(evidence.values)], axis=0)))
     of, term, doc, cell = "terms", None, None, -1

@@ -18,6 +18,8 @@ from tfidf_explain.observed.model import ObservedMatrix
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.matrix import Matrix
 
+_WORTH_SAYING = 1e-7
+
 
 def read_as_side(
     evaluator: Evaluator,
@@ -27,23 +29,27 @@ def read_as_side(
     vocabulary: Sequence[str] | None,
 ) -> tuple[Matrix, Match | None, tuple[str, ...]]:
     """The matrix, the formula behind it, and what was assumed in reading it."""
-    if not observed.complete:
-        raise InputError(
-            f"{observed.name} is shortened with '...', so not every cell can be compared.",
-            "export the whole matrix, or give this one to identify --matrix",
-        )
     given, expected = (
         Given(matrix=observed, vocabulary=vocabulary),
         other or parse_formula("sklearn"),
     )
-    evidence = readings(evaluator, given, expected)
+    evidence = readings(evaluator, given, expected) if observed.complete else []
+    if not evidence or not evidence[0].is_whole:
+        raise InputError(
+            f"{observed.name} shows only a part of the matrix, so not all cells can be compared.",
+            "export the whole matrix, or give this one to identify --matrix",
+        )
     plain = [each for each in evidence if each.reading.is_plain]
     if not plain:
         raise wrong_shape(evaluator, observed)
     for each in plain if other else ():
         assert each.matrix is not None and other is not None
         if not compare(evaluator, each.matrix, other, tolerance, in_depth=False).cells_differing:
-            return each.matrix, None, each.reading.assumptions
+            return (
+                each.matrix,
+                None,
+                (*each.reading.assumptions, *_precision(observed.name, each.matrix)),
+            )
     [best, *_] = search(evaluator, given, expected, evidence)
     # A slip in labels or rows is a difference to report, not a way to read the file.
     chosen = (
@@ -55,5 +61,14 @@ def read_as_side(
     return (
         chosen.matrix,
         match_of([best], other) if best.is_claimed else None,
-        chosen.reading.assumptions,
+        (
+            *(best.probe.evidence if best.is_claimed else chosen).reading.assumptions,
+            *_precision(observed.name, chosen.matrix),
+        ),
     )
+
+
+def _precision(name: str, matrix: Matrix) -> list[str]:
+    coarsest = 0.0 if matrix.units is None else float(matrix.units.max(initial=0)) / 2
+    said = f"{name} is rounded, so its values were also allowed up to {coarsest:g} either way."
+    return [said] * (coarsest > _WORTH_SAYING)

@@ -31,6 +31,13 @@ STAGE_PARAMETERS = (
 )
 _BLANK = Formula(idf=None)
 _L2 = PARAMETERS["norm"].reader("l2")
+_SPLIT = Formula(lowercase=False).values(TOKENS)
+# What people do to text for a library that takes tokens.
+_USUAL_TOKENS: list[tuple[float, Setting]] = [
+    (1.5, {"lowercase": True}),
+    (4.0, {"lowercase": True, "token_pattern": r"(?u)\b\w\w+\b"}),
+    (4.0, {"lowercase": True, "token_pattern": r"(?u)\b\w+\b"}),
+]
 _SWITCH_BITS = 3.0
 _OFF_GRID_BITS = 6.0
 _PIVOT_BITS = 5.0
@@ -73,6 +80,11 @@ class Family:
     weighting_bits: Floats
     is_rescaled: tuple[bool, ...]
     """Weightings that multiply by an average over the corpus, which a screen cannot know."""
+
+    @property
+    def is_switched(self) -> bool:
+        """Whether the library's own way of counting is changed, rather than its input."""
+        return not self.preset.arguments.keys().isdisjoint(self.setting)
 
 
 class Catalog:
@@ -120,7 +132,7 @@ class Catalog:
             self._indexes[stage][key] = index
             if index == len(self.options[stage]):
                 self.options[stage].append(Option(alone, index))
-                self._bits[stage].append(bits)
+                self._bits[stage].append(bits + (alone.stored_length != "exact"))
         return self._indexes[stage][key]
 
     def _add_grid(self) -> None:
@@ -152,6 +164,8 @@ class Catalog:
             if switch not in weighing
             for setting in switch
         ]
+        if preset.default.values(TOKENS) == _SPLIT:
+            settings += _USUAL_TOKENS
         for variants in by_counting.values():
             weighting_bits, arguments, formulas = zip(*variants, strict=True)
             stages = np.array([[self._index(s, f) for s in (TF, IDF, NORM)] for f in formulas])

@@ -15,12 +15,13 @@ from tfidf_explain.counting.counts import Counts
 from tfidf_explain.diagnosis.identify.catalog import catalog
 from tfidf_explain.diagnosis.identify.documents import Placed, is_numbered
 from tfidf_explain.diagnosis.identify.evidence import Reading
+from tfidf_explain.diagnosis.identify.footprints import terms_by_footprint
 from tfidf_explain.diagnosis.identify.grounds import SMALL_BYTES
 from tfidf_explain.diagnosis.identify.naming import respelled
 from tfidf_explain.diagnosis.identify.slips import SLIP_BITS
 from tfidf_explain.diagnosis.sample import Sample
 from tfidf_explain.errors import FormulaError, InputError, MissingExtraError
-from tfidf_explain.formula.model import TOKENS, VOCABULARY, Formula, read_parameters
+from tfidf_explain.formula.model import DEFAULTS, TOKENS, VOCABULARY, Formula, read_parameters
 from tfidf_explain.formula.values import FitSource
 from tfidf_explain.observed.model import Axis, ObservedMatrix
 from tfidf_explain.weighting.evaluator import Evaluator
@@ -45,6 +46,11 @@ def labellings(
     )
     if labels is None and vocabulary is not None:
         labels = _from_vocabulary(matrix, vocabulary)
+    elif labels and vocabulary is not None and (strays := set(labels) - {POOL, *vocabulary}):
+        raise InputError(
+            f"{matrix.name} names its own columns, and the vocabulary lacks {min(strays)!r}.",
+            "leave --vocabulary out",
+        )
     if labels is None:
         return _guessed(evaluator, placed, expected, fits)
     found = [_labelled(placed, labels, Reading())]
@@ -87,6 +93,7 @@ def _guessed(
     tested = np.isin(matrix.rows, rows) & (matrix.values != 0)
     cells = np.searchsorted(rows, matrix.rows[tested]), matrix.columns[tested]
     size, found, sizes = matrix.column_axis.size, list[Placed](), dict[str, int]()
+    plausible: list[Formula] = []
     for formula in _countings(evaluator, expected, fits, size):
         try:
             counts = sample.counts(Analyzer.of(formula))
@@ -98,6 +105,7 @@ def _guessed(
             n_terms = sizes[formula.text] = evaluator.vocabulary(formula).size
         except (FormulaError, MissingExtraError):
             continue
+        plausible += [formula] * (formula.fit == DEFAULTS["fit"])
         for order, terms in (
             _orders(evaluator, formula) if size in (None, n_terms, n_terms + 1) else ()
         ):
@@ -111,9 +119,34 @@ def _guessed(
                     )
         if len(found) >= (_MOST_LABELLINGS if evaluator.survey.corpus.size <= SMALL_BYTES else 1):
             break
-    if not found:
-        raise _unknown_columns(matrix, sizes)
-    return found
+    if found:
+        return found
+    doubt = _unknown_columns(matrix, sizes)
+    for guess in _by_footprint(evaluator, placed, plausible):
+        return [Placed(guess.matrix, guess.reading.then(Reading(doubt=doubt)))]
+    raise doubt
+
+
+def _by_footprint(
+    evaluator: Evaluator, placed: Placed, formulas: Sequence[Formula]
+) -> Iterator[Placed]:
+    """For columns that were pruned, or whose ties fell in no order that we know."""
+    matrix = placed.matrix
+    by_analyzer = {Analyzer.of(each): each for each in reversed(formulas)}
+    unpruned = sorted(by_analyzer.values(), key=formulas.index) if matrix.complete else []
+    # A stop list first, as a word that it drops may share its documents with one that it keeps.
+    unpruned.sort(key=lambda each: each.stop_words is None or each.stop_words.name != "english")
+    is_small = evaluator.survey.corpus.size <= SMALL_BYTES
+    for formula in unpruned[: None if is_small else 4]:
+        if named := terms_by_footprint(evaluator, matrix, formula):
+            columns = np.array(sorted(named))
+            moved = replace(
+                matrix,
+                column_axis=Axis(None, tuple(named[column] for column in columns.tolist())),
+                columns=np.searchsorted(columns, matrix.columns),
+            )
+            said = _TAKEN_AS + f"terms of {formula}, each known by the documents that have it."
+            yield Placed(moved, placed.reading.then(Reading(0, (), (said,), formula)))
 
 
 def _unknown_columns(matrix: ObservedMatrix, sizes: dict[str, int]) -> InputError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tfidf_explain.arrays import Ints
-from tfidf_explain.counting.transforms import fold
+from tfidf_explain.counting.transforms import Transform, fold
 from tfidf_explain.diagnosis.identify.evidence import Reading
 from tfidf_explain.diagnosis.sample import Sample, spread_out
 from tfidf_explain.errors import InputError
@@ -17,6 +18,7 @@ from tfidf_explain.observed.model import Axis, ObservedMatrix
 from tfidf_explain.weighting.evaluator import Evaluator
 
 _NUMBERED = re.compile(r"(\D*)(\d{1,12})(?:\.0|\.txt)?")
+_FIRST_ROWS = 10
 _UNLABELLED = 0.25  # how much an axis without labels looks like terms
 
 
@@ -31,25 +33,44 @@ class Placed:
 def placements(evaluator: Evaluator, observed: ObservedMatrix) -> list[Placed]:
     """The plainest first. Raises if the matrix cannot be this corpus's."""
     ways = _orientations(evaluator, observed)
-    found = [
-        _moved(matrix, rows, turned.then(reading))
-        for matrix, turned in ways
+    placed = [
+        (likeness, _moved(matrix, rows, turned.then(reading)))
+        for likeness, matrix, turned in ways
         for rows, reading in _rows(evaluator, matrix)
     ]
-    if not found:
-        raise wrong_shape(evaluator, ways[0][0])
+    likeliest = max(ways, key=lambda way: way[0])
+    best = max((likeness for likeness, _ in placed), default=-1)
+    # Labels that are plainly terms are not taken for documents just because as many would fit.
+    if not placed or (likeliest[0] > 2 * _UNLABELLED and best < likeliest[0] / 2):
+        raise wrong_shape(evaluator, likeliest[1])
+    found = [
+        replace(each, reading=replace(each.reading, doubt=wrong_shape(evaluator, likeliest[1])))
+        if each.reading.n_docs or each.reading.is_one_row
+        else each
+        for likeness, each in placed
+        if likeness == best
+    ]
+    if not best:
+        labels = found[0].matrix.column_axis.labels or ()
+        raise InputError(
+            f"none of the terms of {observed.name} ({', '.join(labels[:4])}, ...) are in "
+            f"{evaluator.survey.corpus.name}.",
+            "check that it is this corpus's matrix, and that its terms were not stemmed",
+        )
     return sorted(found, key=lambda placed: (bool(placed.reading.n_docs), placed.reading.bits))
 
 
 def _moved(matrix: ObservedMatrix, rows: Ints, reading: Reading) -> Placed:
     kept = rows >= 0
     cells = {name: getattr(matrix, name)[kept] for name in ("columns", "values", "units")}
-    return Placed(replace(matrix, rows=rows[kept], **cells), reading)
+    complete = matrix.complete and not reading.is_one_row
+    return Placed(replace(matrix, rows=rows[kept], complete=complete, **cells), reading)
 
 
 def _orientations(
     evaluator: Evaluator, observed: ObservedMatrix
-) -> list[tuple[ObservedMatrix, Reading]]:
+) -> list[tuple[float, ObservedMatrix, Reading]]:
+    """Each way round, with how much its columns look like terms."""
     turned = replace(
         observed,
         row_axis=observed.column_axis,
@@ -61,20 +82,12 @@ def _orientations(
     if observed.rows_are_documents is not None:
         ways = [ways[not observed.rows_are_documents]]
     sample = Sample.of_numbers(evaluator, spread_out(evaluator, 200, 200_000))
-    text = fold(" ".join(document.text for document in sample.documents))
-    scores = [_likeness_to_terms(matrix.column_axis, matrix.columns, text) for matrix, _ in ways]
-    if len(ways) == 2 and 0 in scores and max(scores) <= _UNLABELLED:
-        # Labels that are not terms must be the documents', one for each.
-        named = ways[scores.index(0)][0].column_axis
-        scores = scores if named.size == evaluator.survey.extent.documents else [0, 0]
-    if not max(scores) and len(observed.values):
-        labels = ways[0][0].column_axis.labels or ()
-        raise InputError(
-            f"none of the terms of {observed.name} ({', '.join(labels[:4])}, ...) are in "
-            f"{evaluator.survey.corpus.name}.",
-            "check that it is this corpus's matrix, and that its terms were not stemmed",
-        )
-    return [way for way, score in zip(ways, scores, strict=True) if score == max(scores)]
+    text = _bare(" ".join(document.text for document in sample.documents))
+    return [(_likeness_to_terms(m.column_axis, m.columns, text), m, reading) for m, reading in ways]
+
+
+def _bare(text: str) -> str:
+    return Transform("strip_accents", "unicode")(fold(text))
 
 
 def is_numbered(labels: tuple[str, ...]) -> bool:
@@ -87,7 +100,7 @@ def _likeness_to_terms(axis: Axis, indexes: Ints, text: str) -> float:
     if axis.labels is None or is_numbered(axis.labels):
         return _UNLABELLED if axis.labels is None else _UNLABELLED / 2
     commonest = np.argsort(-np.bincount(indexes[indexes >= 0]), kind="stable")[:30].tolist()
-    labels = [fold(axis.labels[index]) for index in commonest]
+    labels = [_bare(axis.labels[index]) for index in commonest]
     # A document's own text can be its label; a term is short.
     return sum(label in text and label.count(" ") < 3 for label in labels) / max(len(labels), 1)
 
@@ -141,6 +154,23 @@ def _rows(evaluator: Evaluator, matrix: ObservedMatrix) -> Iterator[tuple[Ints, 
             said = f"It has {size:,} rows for {total:,} documents; the {which} was left out."
             moved = rows % size - shift
             yield np.where(moved < total, moved, -1), Reading(1, (), (said,), n_docs=size)
+    elif size == 1:
+        for row in _rows_that_could_be(evaluator, matrix):
+            said = f"Its one row was taken as document {row + 1}."
+            yield rows + row, Reading(math.log2(1 + row) / 4, (), (said,), is_one_row=True)
+
+
+def _rows_that_could_be(evaluator: Evaluator, matrix: ObservedMatrix) -> list[int]:
+    """For one document's weights, as from `print(X[0])`."""
+    labels, total = matrix.column_axis.labels, evaluator.survey.extent.documents
+    if labels is None or is_numbered(labels):
+        return list(range(min(total, _FIRST_ROWS) if total <= _FIRST_ROWS * 10 else 1))
+    terms = [_bare(labels[column]) for column in matrix.columns[matrix.values != 0].tolist()]
+    documents = evaluator.survey.documents(range(1, min(total, 1000 * _FIRST_ROWS) + 1))
+    texts = [_bare(document.text) for document in documents]
+    found = [sum(term in text for term in terms) for text in texts]
+    likeliest = sorted(range(len(texts)), key=lambda row: (-found[row], len(texts[row])))
+    return [row for row in likeliest[:3] if found[row] == found[likeliest[0]]]
 
 
 def _lacks_only_empty(evaluator: Evaluator, numbers: Ints) -> bool:
@@ -166,8 +196,8 @@ def wrong_shape(evaluator: Evaluator, matrix: ObservedMatrix) -> InputError:
         hint = "the first line may have been taken for a header there, or an empty document dropped"
     elif rows < extent.documents:
         hint = (
-            "if it is only some documents, such as a training split, give those as the corpus; "
-            "for a few rows of a whole model, use --saw"
+            "if it was fitted on only some documents, such as a training split, give those as the "
+            "corpus; if it is a few rows of a whole matrix, such as head(), use --saw"
         )
     elif rows == extent.documents:
         hint = "its rows are labelled with numbers that are not these documents'; try --id-column"

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from tfidf_explain.arrays import Floats, Ints, Mask, Strings
+from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.matrix import Matrix
 
@@ -34,6 +35,9 @@ class Reading:
     n_docs: int | None = None
     """The N that this reading implies, if it is not the corpus's."""
     is_last_resort: bool = False
+    is_one_row: bool = False
+    doubt: InputError | None = None
+    """What is wrong with the matrix's shape, unless a formula explains the whole of it."""
 
     @property
     def is_plain(self) -> bool:
@@ -47,6 +51,8 @@ class Reading:
             later.counting or self.counting,
             later.n_docs or self.n_docs,
             self.is_last_resort or later.is_last_resort,
+            self.is_one_row or later.is_one_row,
+            self.doubt or later.doubt,
         )
 
 

@@ -137,7 +137,7 @@ def _is_possible(probe: Probe, counting: Counting, insist: bool) -> bool:
     scores_absent = any(
         tfs[i].formula.absent_terms == "scored" for i in counting.family.stages[:, TF]
     )
-    return bool(scores_absent or formula.n_features or formula.unseen == "pool")
+    return bool(scores_absent or formula.unseen == "pool")
 
 
 def _can_count(probe: Probe, formula: Formula) -> bool:
@@ -163,7 +163,7 @@ def _signature(rows: Rows, cells: Ints) -> Iterator[Hashable]:
 
 def modified(ground: Ground, changes: Iterable[Change]) -> Iterator[list[Counting]]:
     simplest = ground.countings[0].bits
-    plain = [counting for counting in ground.countings if not counting.family.setting]
+    plain = [counting for counting in ground.countings if not counting.family.is_switched]
     countings = ground.countings[:1] + [c for c in plain if c.bits > simplest]
     for bits, written in changes:
         values = read_parameters(written)
@@ -208,8 +208,11 @@ def character_ngrams(probe: Probe) -> Iterator[Change]:
 
 
 def hash_sizes(probe: Probe) -> Iterator[Change]:
+    """Not for an idf, since any word at all falls in some column, a mistyped one too."""
     is_small = probe.evaluator.survey.corpus.size <= SMALL_BYTES // 8
-    return _ranked("n_features", _HASH_SIZES if is_small else ())
+    return _ranked(
+        "n_features", _HASH_SIZES if is_small and not probe.evidence.is_idf.any() else ()
+    )
 
 
 def limits(ground: Ground) -> Iterator[Change]:
@@ -234,6 +237,10 @@ def limits(ground: Ground) -> Iterator[Change]:
     by_effect = {int(x * n_docs if isinstance(x, float) else x): x for x in reversed(ranked)}
     highs = list(_ranked("max_df", sorted(by_effect.values(), key=ranked.index)))
     yield from (*lows, *highs)
+    if evidence.columns is not None and lows and highs:  # then the tightest pair is the true one
+        room = every_df[every_df > high].min()
+        tight = next((share for share in _SHARES if high <= share * n_docs < room), high)
+        yield 2.5 * _CHANGE_BITS, {"min_df": low, "max_df": tight}
     yield from ((a + b, {**x, **y}) for a, x in lows[:3] for b, y in highs[:3])
     needed = int(np.count_nonzero(vocabulary.statistics.cf > cf.min()))
     sizes += range(needed + 1, vocabulary.size) if vocabulary.size <= 24 else []

@@ -26,6 +26,7 @@ _ROUNDING_BITS = 1.0
 _COARSE_ROUNDING_BITS = 5.0
 _FLOAT32_BITS = 3.0
 _NEAR = 0.2
+_HALVES = (1 - 1e-9, 1 + 1e-9)  # people round a half up, and Python to the even digit
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,8 @@ class Candidate:
     bits: float
     slips: tuple[str, ...] = ()
     solved: tuple[str, ...] = ()
+    is_round: bool = True
+    """Whether the constants solved for are such as a person would choose."""
     fit: str = NONE
     max_error: float = np.inf
     allowed: Floats | None = None
@@ -45,7 +48,7 @@ class Candidate:
 
     @property
     def tier(self) -> int:
-        if self.solved and self.formula.changes:
+        if self.solved and (self.formula.changes or not self.is_round):
             return SOLVED
         if set(self.slips) - {"float32", "rounding"} or not self.probe.evidence.reading.is_plain:
             return SLIPPED
@@ -108,9 +111,11 @@ def judge(candidate: Candidate, in_depth: bool) -> Candidate:
     if (errors <= bound).all():
         return replace(rounded, allowed=bound, bits=candidate.bits + _ROUNDING_BITS)
     if in_depth and (errors <= _NEAR * sizes + bound).all() and evidence.units.any():
-        for coarse in _coarsely_rounded(formula):
-            predicted = probe.read(Weighting(coarse, weighting.rows, weighting.avg_l2), cells)
-            if (evidence.errors(predicted) <= 2 * evidence.allowance).all():
+        for pair in zip(*(_coarsely_rounded(formula, nudge) for nudge in _HALVES), strict=True):
+            down, up = (probe.read(replace(weighting, formula=each), cells) for each in pair)
+            if (
+                np.minimum(evidence.errors(down), evidence.errors(up)) <= 2 * evidence.allowance
+            ).all():
                 bits = candidate.bits + _COARSE_ROUNDING_BITS
                 return replace(rounded, allowed=2 * evidence.allowance, bits=bits)
     return judged
@@ -131,11 +136,13 @@ def _rounding_bound(weighting: Weighting, cells: Ints, units: Floats) -> Floats:
     return bound
 
 
-def _coarsely_rounded(formula: Formula) -> Iterator[Formula]:
+def _coarsely_rounded(formula: Formula, nudge: float) -> Iterator[Formula]:
     """With intermediate values kept to fewer digits than the result was printed with."""
     for decimals in (2, 3, 4, 1):
         rounded = {
-            name: Expression(Operation("round", (value.root, Number(decimals))))
+            name: Expression(
+                Operation("round", (Operation("*", (value.root, Number(nudge))), Number(decimals)))
+            )
             for name in ("idf", "tf", "norm")
             if isinstance(value := getattr(formula, name), Expression)
         }

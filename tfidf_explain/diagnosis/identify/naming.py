@@ -11,7 +11,7 @@ import numpy as np
 from tfidf_explain.diagnosis.identify.catalog import IDF, STAGE_PARAMETERS, TF
 from tfidf_explain.diagnosis.identify.grounds import Counting
 from tfidf_explain.diagnosis.identify.screening import Hit
-from tfidf_explain.diagnosis.switches import Setting, build, copies_from, library_of
+from tfidf_explain.diagnosis.switches import Setting, build, copies_from
 from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import DEFAULTS, Formula
 from tfidf_explain.formula.presets import find_preset
@@ -42,7 +42,7 @@ def respelled(base: Formula, changes: Mapping[str, Any]) -> Formula:
     if not target.changes or target.origin is None or any(map(is_opaque, target.values().values())):
         return target
     preset, arguments = find_preset(target.origin.preset), dict(target.origin.arguments)
-    settings: list[Setting] = copies_from(preset, target) if library_of(target) else []
+    settings: list[Setting] = [] if preset.is_book else copies_from(preset, target)
     settings += [{"fit": list(target.fit)}] * (target.fit != DEFAULTS["fit"])
     wanted = target.values()
     for setting in settings:

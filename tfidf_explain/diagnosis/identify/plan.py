@@ -83,7 +83,7 @@ class Plan:
             family
             for family in families
             if not _is_commonest(family)
-            and (not family.setting or family.preset is families[0].preset)
+            and (not family.is_switched or family.preset is families[0].preset)
             and family.formula.ngram_range == (1, 1)
         ]
 

@@ -10,7 +10,7 @@ import numpy as np
 from tfidf_explain import arrays
 from tfidf_explain.diagnosis.comparison import Gap, compare
 from tfidf_explain.diagnosis.identify.evidence import FLOAT32_NOISE, NOISE, Evidence
-from tfidf_explain.diagnosis.identify.judging import SWITCHED, Candidate, judge
+from tfidf_explain.diagnosis.identify.judging import CUSTOM, SWITCHED, Candidate, judge
 from tfidf_explain.diagnosis.identify.probe import Probe
 from tfidf_explain.diagnosis.identify.result import APPROXIMATE, EXACT, NONE
 from tfidf_explain.diagnosis.pairing import Tolerance
@@ -70,7 +70,9 @@ def _rank(candidates: Sequence[Candidate]) -> list[Candidate]:
 
     def claimed(fit: str) -> list[Candidate]:
         some = [each for each in candidates if each.fit == fit and each.is_claimed]
-        return sorted(some, key=lambda each: (each.is_loose, each.tier, each.bits))
+        return sorted(
+            some, key=lambda each: (each.tier > CUSTOM, each.is_loose, each.tier, each.bits)
+        )
 
     groups = [claimed(EXACT), claimed(APPROXIMATE)]
     groups.sort(key=lambda group: min((each.chance for each in group), default=1))

@@ -102,6 +102,8 @@ def _of_matrix(evaluator: Evaluator, given: Given, expected: Formula) -> Iterato
     found = [_sampled(evaluator, placed) for placed in labelled]
     yield from found
     first, total = found[0], evaluator.survey.extent.documents
+    if not first.is_whole and first.reading.counting is None:
+        yield from slips.relabelled(evaluator, first, parse_formula("sklearn"))
     if not first.is_whole or first.reading.n_docs:
         return
     for shift, how in ((1, "after"), (-1, "before")) if total > 1 else ():
@@ -136,7 +138,9 @@ def as_matrix(evaluator: Evaluator, observed: ObservedMatrix) -> Matrix:
     offsets = np.searchsorted(
         observed.rows[cells], np.arange(evaluator.survey.extent.documents + 1)
     )
-    units = observed.units[cells] if observed.units.any() else None
+    # Whole numbers throughout are counts, not weights rounded to no decimals.
+    is_rounded = observed.units.any() and (observed.values % 1 != 0).any()
+    units = observed.units[cells] if is_rounded else None
     zero_unit = 0.0 if units is None else float(units.min(initial=1))
     return Matrix(
         terms,

@@ -11,6 +11,8 @@ from tfidf_explain.diagnosis.summary import CorpusSummary, for_display
 from tfidf_explain.formula.model import Formula
 
 EXACT, APPROXIMATE, NONE = "exact", "approximate", "none"
+OUTSIDE_THE_FORMULA = ("substring-matching", "length-in-characters", "row-offset", "column-labels")
+"""Slips that no formula can say. With one, a match's formula is the one that was meant."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from math import inf
 
 from tfidf_explain.diagnosis.identify import slips, solving
 from tfidf_explain.diagnosis.identify.catalog import Options, catalog
-from tfidf_explain.diagnosis.identify.documents import wrong_shape
 from tfidf_explain.diagnosis.identify.evidence import Evidence
 from tfidf_explain.diagnosis.identify.grounds import SMALL_BYTES, Ground
 from tfidf_explain.diagnosis.identify.judging import CUSTOM, SLIPPED, SOLVED, SWITCHED, Candidate
@@ -42,17 +41,18 @@ def search(
         for done, unbeatable in enumerate(_Waves(plan, probes, ranking).run(expected), 1):
             evaluator.workers.progress("Searching", done / _WAVES)
             best = ranking.ranked()[0]
-            is_sure = best.fit == EXACT and not best.is_loose and best.chance < _SETTLED_BELOW
-            if is_sure and (best.tier, best.bits) <= unbeatable:
+            is_sure = best.fit == EXACT and best.chance < _SETTLED_BELOW
+            if is_sure and (max(best.tier, CUSTOM * best.is_loose), best.bits) <= unbeatable:
                 break
         if is_last or not ranking.missed or (best.is_claimed and best.probe.evidence.is_whole):
             break
         missed = ranking.missed
         readings = [widened(each, missed[each]) if each in missed else each for each in readings]
+    doubt = readings[0].reading.doubt
+    if doubt and (not best.is_claimed or best.probe.evidence.reading.is_last_resort):
+        raise doubt
     if best.is_claimed:
         return ranking.ranked()
-    if given.matrix and readings[0].reading.n_docs:
-        raise wrong_shape(evaluator, given.matrix)
     return [ranking.on_whole(best), *ranking.ranked()[1:]]
 
 
@@ -87,6 +87,9 @@ class _Waves:
             self._ranking.add(solving.solve_factor(ground, catalog().options))
             for unknown in solving.OF_FORMULAS:
                 self._ranking.add(solving.solve(ground, unknown, solving.plain_options()))
+        if not any(ground.countings[0].bits <= 1 for ground in roots):
+            # Nothing will fit a term that is no token, but the rest still show what is nearest.
+            self._screen(plan.commonest(plain, insist=True), catalog().common)
         yield SOLVED, inf
 
     def _constants_of_libraries(self, roots: Sequence[Ground]) -> None:
@@ -101,7 +104,7 @@ class _Waves:
                 or any(
                     is_in(options[index].formula)
                     for counting in ground.countings
-                    if not counting.family.setting
+                    if not counting.family.is_switched
                     for index in set(counting.family.stages[:, stage].tolist())
                 )
             ]

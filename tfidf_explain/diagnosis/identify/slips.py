@@ -22,6 +22,8 @@ ADVICE = {
     "(X > 0).sum(axis=0).",
     "substring-matching": "Terms were looked for in raw strings, so they also match inside other "
     "words. Split each document into tokens first.",
+    "length-in-characters": "A document's length was taken as len(text), which counts characters. "
+    "Count its tokens.",
     "integer-division": "The division inside the idf dropped its remainder. Divide as floats.",
     "missing-brackets": "The idf was typed without its brackets, so the division came before the "
     "additions.",
@@ -112,4 +114,4 @@ def relabelled(evaluator: Evaluator, evidence: Evidence, formula: Formula) -> It
     if len(places) and (places >= 0).all():
         terms = tuple(arrays.take(vocabulary.terms(), places).to_pylist())
         reading = Reading(SLIP_BITS, ("column-labels",), counting=formula)
-        yield evidence.read_as(reading, terms=terms, is_spelled_exactly=True)
+        yield evidence.read_as(reading, terms=terms, is_spelled_exactly=True, matrix=None)

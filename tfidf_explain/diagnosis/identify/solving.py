@@ -26,6 +26,7 @@ SPARE_VALUES = 3
 _SOLVED_BITS = 4.0
 _PLAIN_BITS = 3.4
 _EPSILONS = (0.1, 0.5, 0.0, 0.2, 1.0)
+_ROUND_DIGITS = 3
 _REFINED = 5
 _STEPS = 12
 _FINE, _HOPELESS = 1e-4, 0.2  # relative errors left after the linear step
@@ -134,7 +135,9 @@ def solve_factor(ground: Ground, options: Options) -> Iterator[Candidate]:
             for digits in range(1, 13):
                 changes = _scaled(formula, [float(f"{values[0]:.{digits}g}")])
                 if _fits(ground, formula.replace(**changes)):
-                    yield _candidate(hit, respelled(formula, changes), ("a constant factor",))
+                    yield _candidate(
+                        hit, respelled(formula, changes), ("a constant factor",), digits
+                    )
                     break
 
 
@@ -229,13 +232,14 @@ def _with_fewest_digits(
             hit.ground, formula.replace(**changes)
         ):
             named = ("N" if name == "n_docs" else name for name in unknown.names)
-            yield _candidate(hit, respelled(formula, changes), tuple(named))
+            yield _candidate(hit, respelled(formula, changes), tuple(named), digits)
             return
 
 
-def _candidate(hit: Hit, formula: Formula, solved: tuple[str, ...]) -> Candidate:
-    reading = hit.ground.probe.evidence.reading
-    return Candidate(formula, hit.ground.probe, hit.bits + reading.bits, reading.slips, solved)
+def _candidate(hit: Hit, formula: Formula, solved: tuple[str, ...], digits: int) -> Candidate:
+    probe, reading = hit.ground.probe, hit.ground.probe.evidence.reading
+    bits = hit.bits + reading.bits + digits  # of two that fit, people chose the rounder constant
+    return Candidate(formula, probe, bits, reading.slips, solved, is_round=digits <= _ROUND_DIGITS)
 
 
 def plain_options() -> Options:

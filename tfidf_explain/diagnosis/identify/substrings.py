@@ -69,6 +69,7 @@ def substring_grounds(probe: Probe, countings: Sequence[Counting]) -> Iterator[G
             ("df", counts.counts, substring_df),
             ("count and df", found, substring_df),
             ("count", found, token_df),
+            ("", counts.counts, token_df),
         ),
         (("words", words), ("characters", np.array(list(map(len, texts)), float))),
     ):
@@ -79,6 +80,10 @@ def substring_grounds(probe: Probe, countings: Sequence[Counting]) -> Iterator[G
         rows.take_lengths(lengths)
         said = f"The {what} came from matching substrings, with a document's length in {unit}."
         reading = Reading(SLIP_BITS + (unit == "characters") / 2, ("substring-matching",), (said,))
+        if not what:
+            if unit == "words":
+                continue
+            reading = Reading(SLIP_BITS + 1, ("length-in-characters",))
         evidence = probe.evidence.read_as(reading, matrix=None, columns=None)
         yield Ground(_FixedRows(probe, evidence, rows, cells), rows, cells, list(countings))
 

@@ -62,7 +62,7 @@ def explain_command(result: Diff) -> str | None:
     sides = [s if isinstance(s, Formula) else matches[s] for s in (result.a, result.b)]
     if not result.worst or result.worst_label is None or not all(sides):
         return None
-    if any(side and _is_in_memory_only(side) for side in sides):
+    if sides[0] == sides[1] or any(side and _is_in_memory_only(side) for side in sides):
         return None
     cell = ("--term", result.worst[0].term, "--doc", result.worst_label)
     return words.command("explain", result.corpus, *cell, "-f", sides[0], "-f", sides[1])
@@ -106,23 +106,25 @@ def identified(each: Identified) -> Iterator[Block]:
             [formula(each.side), " matches no formula that was tried, so no cause is named."]
         )
         return
+    but = ", but for a slip." if each.match.slips else "."
     how = " is " if each.match.fit == "exact" else " is approximately "
-    yield Paragraph([formula(each.side), how, formula(each.match.formula), "."])
+    yield Paragraph([formula(each.side), how, formula(each.match.formula), but])
     for slip in each.match.slips:
         yield Paragraph([code(slip.name), f": {slip.advice}"], is_attached=True)
 
 
 def _causes(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
-    yield from common.walk(result.causes, labels, "moves")
-    yield from common.set_aside(result.set_aside if result.causes else ())
-    if result.causes and result.documents_sampled < result.corpus.documents:
+    steps = [cause for cause in result.causes if cause.share is not None]  # slips are told above
+    yield from common.walk(steps, labels, "moves")
+    yield from common.set_aside(result.set_aside if steps else ())
+    if steps and result.documents_sampled < result.corpus.documents:
         line = (
             f"Proved on {words.counted(result.documents_sampled, 'document')}, the worst among "
             "them; the last step was checked on all."
         )
         yield Paragraph(faint(line), is_attached=True)
     if result.worst_walk:
-        names, worst = [labels[0], *(cause.parameter for cause in result.causes)], result.worst[0]
+        names, worst = [labels[0], *(cause.parameter for cause in steps)], result.worst[0]
         title = f"The worst cell, {worst.term} in document {worst.doc}, from {' to '.join(labels)}"
         yield Waterfall(title, list(zip(names, result.worst_walk, strict=True)), labels[1])
 

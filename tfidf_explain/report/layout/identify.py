@@ -68,11 +68,9 @@ def _verdict(result: Identification, best: Match) -> Block:
     name = formula(best.formula)
     slipped = f", with {words.counted(len(best.slips), 'slip', in_words=True)}," * bool(best.slips)
     if result.verdict == EXACT:
-        how = (
-            f" to {'their' if result.values > 1 else 'its'} printed digits."
-            if result.checked
-            else "."
-        )
+        how = f" to {'their' if result.values > 1 else 'its'} printed digits."
+        if not result.checked:
+            return Verdict([Span("exact: ", "good"), "the tokens of ", name, f" give {every}."])
         return Verdict([Span("exact: ", "good"), name, f"{slipped} gives {every}{how}"])
     gap = words.rough(best.max_error)
     if result.verdict == APPROXIMATE:
