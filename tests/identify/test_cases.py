@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from tests.support import DATA, VIETNAMESE, assert_weights_equal, load
-from tfidf_explain import custom, identify, weights
+from tests.support import DATA, SAMPLES, VIETNAMESE, assert_weights_equal, load
+from tfidf_explain import custom, identify, read_counts, weights
 
 SPLIT = "sklearn(tokenizer=str.split, token_pattern=None)"
 EXACT_LUCENE = "custom(lucene_classic, stored_length='exact', dtype='float64')"
@@ -63,3 +63,10 @@ def test_a_hand_calculation_gives_the_textbook_approximately():
     assert steps[0] == ("tf", 0.79588) and steps[-1] == ("norm", 0.755222)
     last = result.walk.causes[-1].formula.text
     assert_weights_equal(weights(VIETNAMESE, last).documents, weights(VIETNAMESE).documents)
+
+
+def test_a_books_table_of_counts_and_its_printed_weights():
+    table = read_counts(SAMPLES / "shakespeare.csv", n_docs=37)
+    saw = ["battle@1=0.074", "battle@4=0.28", "fool@3=0.0036", "wit@1=0.049", "good@2=0"]
+    result = identify(table, saw)
+    assert (result.verdict, result.matches[0].formula.text) == ("exact", "textbook")
