@@ -74,6 +74,14 @@ def show(rows):
 
 SHOWN = spark(lambda at, values: f"(4,{at},{values})".replace(" ", ""))
 VECTORS = spark(lambda at, values: f"SparseVector(4, {dict(zip(at, values, strict=True))})")
+# From NAMED.to_markdown(), which needs tabulate.
+MARKDOWN = """\
+|       |   document |   null |   sinh viên |        word |
+|:------|-----------:|-------:|------------:|------------:|
+| doc 1 |   0.333333 |      0 |        0.25 |  0          |
+| doc 2 |   0        |      1 |        0    | -0.285714   |
+| doc 3 |   1.09091  |      0 |        0    |  0.00588235 |
+"""
 SAMPLES = {
     "pandas csv": (FRAME.to_csv(), None, TERMS),
     "float index": (FRAME.set_axis([0.0, 1.0, 2.0]).to_csv(), None, TERMS),
@@ -121,6 +129,18 @@ SAMPLES = {
     "pandas wrapped": (NAMED.to_string(line_width=30), DOCS, TERMS),
     "pandas axis names": (str(NAMED.rename_axis(index="doc", columns="term")), DOCS, TERMS),
     "pandas NaN": (str(FRAME.replace(0, np.nan)), None, TERMS),
+    "pandas stack": (str(NAMED.stack()), DOCS, TERMS),
+    "pandas named stack": (str(LONG.set_index(["doc", "term"])["tfidf"]), DOCS, TERMS),
+    "pandas stack, NaN": (str(FRAME.replace(0, np.nan).stack()), ("0", "1", "2"), TERMS),
+    "pandas bare stack": (NAMED.stack().to_string(), DOCS, TERMS),
+    "pandas stack as frame": (str(LONG.set_index(["doc", "term"])), DOCS, TERMS),
+    "pandas numbered stack": (str(FRAME.stack().to_frame()), ("0", "1", "2"), TERMS),
+    "pandas long": (str(LONG), DOCS, TERMS),
+    "markdown": (MARKDOWN, DOCS, TERMS),
+    "parquet": (FRAME.to_parquet(), None, TERMS),
+    "parquet, named": (NAMED.replace(0, np.nan).to_parquet(), DOCS, TERMS),
+    "parquet, long": (LONG[LONG.tfidf != 0].to_parquet(), DOCS, TERMS),
+    "parquet, stacked": (NAMED.stack().to_frame("w").to_parquet(), DOCS, TERMS),
     "notebook": (NAMED.to_csv(sep="\t") + "3 rows × 4 columns\n", DOCS, TERMS),
     "scipy": (str(sp.csr_matrix(X)), None, None),
     "old scipy": (str(sp.csr_matrix(X)).partition("Values\n")[2], None, None),
@@ -271,6 +291,7 @@ BAD = [
     ("", "is empty"),
     ("cat\ndog\n", "no column of numbers"),
     (",a,b\n", "no numbers"),
+    (",  , a\n0, 0.5, 0.1\n1, 0.2, 0.3\n", "weights but no name"),
     (
         ",a,\x1d5,b\n",
         "is not a number",

@@ -14,12 +14,13 @@ from tfidf_explain import limits
 from tfidf_explain.arrays import Ints, offsets_of, strings, take
 from tfidf_explain.corpus.batching import Origin, require_string
 from tfidf_explain.corpus.columns import DOCUMENT_NAMES, TERM_NAMES, TOTAL_NAME, folded
+from tfidf_explain.corpus.labels import tidy_labels
 from tfidf_explain.corpus.memory import is_data_frame, slices
 from tfidf_explain.corpus.model import Batch, Corpus
 from tfidf_explain.corpus.numerals import counts_up, is_numeral, is_word
 from tfidf_explain.corpus.options import ReadOptions
 from tfidf_explain.corpus.source import excerpt, open_source
-from tfidf_explain.corpus.table import Table, is_workbook, open_table, tidy_labels
+from tfidf_explain.corpus.table import Table, is_workbook, open_table
 from tfidf_explain.errors import InputError
 
 _DF = re.compile(r"df_?[ti]?|df_?\(\w\)|n_[ti]|doc(ument)?[_.-]?freq(uency)?(_\(df\))?")

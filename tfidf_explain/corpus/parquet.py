@@ -31,10 +31,9 @@ _BATCH_ROWS = 2**14
 
 def open_parquet(source: Source, options: ReadOptions) -> Corpus:
     origin = Origin(source.name, "row")
-    with _opened(source) as file:
+    with parquet_file(source) as file:
         schema, metadata = file.schema_arrow, file.metadata
-        size = sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups))
-        source.require_expansion(size)
+        size = modest_size(source, metadata)
         header = schema.names
         textual = [field.name for field in schema if _holds_text(field.type)]
         first = next(file.iter_batches(SAMPLE_ROWS, columns=textual), None) if textual else None
@@ -50,11 +49,9 @@ def open_parquet(source: Source, options: ReadOptions) -> Corpus:
 
     def batches(block_size: int) -> Iterator[Batch]:
         rows = min(max(block_size * metadata.num_rows // max(size, 1), 1), _BATCH_ROWS)
-        start, expanded = 1, 0
-        with _opened(source) as file:
-            for part in file.iter_batches(rows, columns=wanted, use_threads=False):
-                source.require_expansion(expanded := expanded + part.nbytes)
-                part.validate(full=True)
+        start = 1
+        with parquet_file(source) as file:
+            for part in checked_parts(source, file, rows, wanted):
                 yield _batch(origin, start, part[text], None if ids is None else part[ids])
                 start += len(part)
 
@@ -65,7 +62,7 @@ def open_parquet(source: Source, options: ReadOptions) -> Corpus:
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[Any]:
+def parquet_file(source: Source) -> Iterator[Any]:
     with (
         parsing(source.name, "Parquet"),
         pa.OSFile(os.fsencode(source.path))
@@ -73,6 +70,23 @@ def _opened(source: Source) -> Iterator[Any]:
         else pa.BufferReader(source.data) as file,
     ):
         yield pq.ParquetFile(file, buffer_size=PIECE_BYTES, pre_buffer=False)
+
+
+def modest_size(source: Source, metadata: Any) -> int:
+    """The unpacked size that the file states, which must be within the limit."""
+    size: int = sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups))
+    source.require_expansion(size)
+    return size
+
+
+def checked_parts(
+    source: Source, file: Any, rows: int, columns: list[str] | None = None
+) -> Iterator[Any]:
+    expanded = 0
+    for part in file.iter_batches(rows, columns=columns, use_threads=False):
+        source.require_expansion(expanded := expanded + part.nbytes)
+        part.validate(full=True)
+        yield part
 
 
 def _is_list(kind: Any) -> bool:

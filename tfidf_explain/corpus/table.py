@@ -116,8 +116,9 @@ def open_table(
         next((row for row in remaining if row[0] == line), None)
         return remaining
 
-    short = {extent(cells) for _, cells in top[start + 1 :]} - {0} == {len(header) + 1}
-    return Table(origin, kind, separator, header[: extent(header)], line, body, notes, short)
+    extents = {extent(cells) for _, cells in top[start + 1 :]} - {0}
+    short, width = extents == {len(header) + 1}, _header_width(header, extents)
+    return Table(origin, kind, separator, header[:width], line, body, notes, short)
 
 
 def extent(cells: Sequence[str]) -> int:
@@ -128,10 +129,10 @@ def extent(cells: Sequence[str]) -> int:
     return count
 
 
-def tidy_labels(labels: Sequence[str]) -> list[str]:
-    """Without the spaces round them, unless those tell labels apart, as in character n-grams."""
-    stripped = [label.strip() for label in labels]
-    return stripped if len(set(stripped)) == len(set(labels)) else list(labels)
+def _header_width(header: list[str], extents: set[int]) -> int:
+    """A last name of white space counts where it has cells below it: it is a character."""
+    width = extent(header)
+    return width + (width + 1 in extents and any(header[width : width + 1]))
 
 
 def _from_first_filled(rows: Iterator[Row]) -> Iterator[Row]:
@@ -194,12 +195,21 @@ def _dialect(lines: list[str], names: Collection[str], separators: str) -> tuple
     for separator in separators:
         rows = _sample(lines, separator, padded=False)
         below_title = rows[_header_index(rows[:_TITLE_ROWS], names) :]
-        spaced = [cell[0] == " " for row in below_title for cell in row[1:2] if cell]
-        padded = separator == " " or (spaced[:1] == [True] and sum(spaced) * 2 > len(spaced))
+        padded = separator == " " or _is_padded(below_title, lines, separator)
         score = _agreement(_sample(lines, separator, padded) if padded else rows, names)
         if score > best_score:
             best, best_score = (separator, 0, padded), score
     return best
+
+
+def _is_padded(rows: list[list[str]], lines: list[str], separator: str) -> bool:
+    """Whether a space follows the separators as a rule, and not only where a term starts so."""
+    spaced = [cell[0] == " " for row in rows for cell in row[1:2] if cell]
+    if spaced[:1] != [True] or sum(spaced) * 2 <= len(spaced):
+        return False
+    unquoted = re.sub(r'"[^"]*+"', "q", "".join(lines))
+    tight = re.findall(rf"[{separator}][^\s{separator}]", unquoted)
+    return unquoted.count(f"{separator} ") > len(tight)
 
 
 def _sample(lines: list[str], separator: str, padded: bool) -> list[list[str]]:
@@ -251,7 +261,7 @@ def _is_tabular(top: list[list[str]], index: int) -> bool:
         return bool(filled)
     below = next(filter(None, top[index + 1 :]), [""])
     # As in pandas' header above an index and one column, or a Series with two levels.
-    over_labels = 1 < extent(top[index]) == extent(below) and bool(below[0].strip())
+    over_labels = 1 < extent(top[index]) == extent(below) and bool(below[0])
     return over_labels or (is_numeral(filled[0]) and len(top[index]) > 1)
 
 

@@ -58,6 +58,22 @@ def nan_means_absent(values: Floats) -> bool:
     return bool(np.isnan(values).sum() > (values == 0).sum())
 
 
+def with_nan_as_absent(printed: Printed, form: str) -> tuple[Printed, str]:
+    """Zeros in place of pandas' filler, and a form that says so."""
+    if not nan_means_absent(printed.values):
+        return printed, form
+    values = np.where(np.isnan(printed.values), 0, printed.values)
+    return Printed(values, printed.decimals), f"{form}, with NaN as absent"
+
+
+def lost_spaces(name: str) -> InputError:
+    return InputError(
+        f"{name} has terms that are blank, repeated or out of line: printing loses the spaces "
+        "of character n-grams.",
+        "write it with to_csv",
+    )
+
+
 def _require_inside(name: str, word: str, axis: Axis, index: Ints, complete: bool) -> None:
     if axis.size == 0:
         raise InputError(f"{name} has no {word}s.", "check that it is the right matrix")

@@ -10,11 +10,11 @@ import numpy as np
 
 from tfidf_explain.corpus.numerals import is_index, is_numeral
 from tfidf_explain.errors import InputError
-from tfidf_explain.observed.cells import axis_of, matrix_of, nan_means_absent
+from tfidf_explain.observed.cells import axis_of, lost_spaces, matrix_of, with_nan_as_absent
 from tfidf_explain.observed.model import Axis, ObservedMatrix
-from tfidf_explain.observed.printed import Printed, parse_number_list
+from tfidf_explain.observed.printed import parse_number_list
 
-_FOOTER = re.compile(r"^ *+\[?([0-9]{1,15}) rows [x×] ([0-9]{1,15}) columns\]?\s*+\Z", re.MULTILINE)
+FOOTER = re.compile(r"^ *+\[?([0-9]{1,15}) rows [x×] ([0-9]{1,15}) columns\]?\s*+\Z", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class _Group:
 def read_frame(text: str, name: str) -> ObservedMatrix | None:
     """None if the text is not laid out as pandas would."""
     text = text.replace("\t", "  ")  # as copied from a notebook
-    footer = _FOOTER.search(text)
+    footer = FOOTER.search(text)
     parts = re.split(r"\n(?: *+\n)+", text[: footer.start()] if footer else text)
     blocks = list(dropwhile(_is_title, filter(str.strip, parts)))
     found = [_group(block.strip("\n").split("\n")) for block in blocks]
@@ -49,6 +49,8 @@ def read_frame(text: str, name: str) -> ObservedMatrix | None:
             "paste all of it and nothing else, or write it with to_csv",
         )
     labels, names = groups[0].labels, [label for group in groups for label in group.names]
+    if len(set(names)) < len(names) and not any(map(is_numeral, names)):
+        raise lost_spaces(name)
     cells = [cell for at in range(len(labels)) for group in groups for cell in group.cells[at]]
     height, width = (int(footer[1]), int(footer[2])) if footer else (None, None)
     rows_hidden = groups[0].rows_hidden or height not in (None, len(labels))
@@ -58,10 +60,7 @@ def read_frame(text: str, name: str) -> ObservedMatrix | None:
     )
     row_axis, down = _axis(labels, rows_hidden, height)
     column_axis, across = _axis(names, columns_hidden, width)
-    printed, form = parse_number_list(cells, name), "pandas console output"
-    if nan_means_absent(printed.values):
-        values = np.where(np.isnan(printed.values), 0, printed.values)
-        printed, form = Printed(values, printed.decimals), f"{form}, with NaN as absent"
+    printed, form = with_nan_as_absent(parse_number_list(cells, name), "pandas console output")
     return matrix_of(
         name,
         form,
@@ -86,12 +85,12 @@ def _axis(labels: list[str], hidden: bool, size: int | None) -> tuple[Axis, list
     return Axis(None, tuple(labels)), in_order
 
 
-def _is_gap(word: str) -> bool:
+def is_gap(word: str) -> bool:
     return word in ("..", "...")
 
 
 def _is_value(word: str) -> bool:
-    return _is_gap(word) or ("," not in word and is_numeral(word))
+    return is_gap(word) or ("," not in word and is_numeral(word))
 
 
 def _group(lines: list[str]) -> _Group | None:
@@ -99,14 +98,14 @@ def _group(lines: list[str]) -> _Group | None:
     rows = [line.removesuffix("\\").split() for line in lines[1:] if line.strip()]
     if len(rows) > 1 and not (rows[0] and _is_value(rows[0][-1])):
         del rows[0]  # the name of the index
-    shown = [row for row in rows if not all(map(_is_gap, row))]
+    shown = [row for row in rows if not all(map(is_gap, row))]
     if not shown or header.startswith(('"', "# ")):
         return None
     count = min(len(list(takewhile(_is_value, reversed(row)))) for row in shown)
     # pandas leaves two spaces between names, so a name may hold one.
     for names in (re.split(r"\s{2,}", header), header.split()):
         if width := _width(names, shown, count):
-            kept = [at for at in range(-width, 0) if not _is_gap(shown[0][at])]
+            kept = [at for at in range(-width, 0) if not is_gap(shown[0][at])]
             if kept:
                 return _Group(
                     [names[at] for at in kept],

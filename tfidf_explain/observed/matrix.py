@@ -14,8 +14,11 @@ from tfidf_explain.observed.console import reader_for
 from tfidf_explain.observed.frames import read_frame
 from tfidf_explain.observed.in_memory import from_mappings
 from tfidf_explain.observed.literals import without_prompts
+from tfidf_explain.observed.long_frames import read_long_frame
+from tfidf_explain.observed.markdown import MARKDOWN_RULE, read_markdown
 from tfidf_explain.observed.market import BANNER, read_market
 from tfidf_explain.observed.model import ObservedMatrix
+from tfidf_explain.observed.series import SERIES_FOOTER, read_bare_series, read_series
 from tfidf_explain.observed.tables import HEADER_NAMES, read_table
 
 _HEAD_BYTES = 2**16
@@ -24,12 +27,16 @@ _JSON_START = re.compile(r'\s*+(\[\s*+)?\{\s*+["}]')
 
 
 def read_matrix(path: PathLike, encoding: str | None = None) -> ObservedMatrix:
-    """Reads a table, a NumPy, scipy, Matrix Market or JSON file, or pasted console output."""
+    """Reads a table, a NumPy, scipy, Parquet, Matrix Market or JSON file, or pasted output."""
     source = open_source(path, encoding)
     if source.head.startswith(b"\x93NUMPY") or source.suffix == "npy":
         return read_npy(source)
     if source.suffix == "npz" or (source.head.startswith(b"PK") and b".npy" in source.head):
         return read_npz(source)
+    if source.head.startswith(b"PAR1\x15") or source.suffix in ("parquet", "pq"):
+        from tfidf_explain.observed.parquet import read_parquet  # slow to import
+
+        return read_parquet(source)
     if is_workbook(source):
         return read_table(open_table(source, HEADER_NAMES, workbook=True))
     head = next(source.chunks(_HEAD_BYTES), b"").decode()[:_HEAD_BYTES]
@@ -37,6 +44,10 @@ def read_matrix(path: PathLike, encoding: str | None = None) -> ObservedMatrix:
         return read_market(without_prompts(source.text()), source.name)
     if _JSON_START.match(head):
         return _read_json(source)
+    if MARKDOWN_RULE.search(head):
+        return read_markdown(without_prompts(source.text()), source.name)
+    if SERIES_FOOTER.search(without_prompts(head)):
+        return read_series(without_prompts(source.text()), source.name)
     if read := reader_for(without_prompts(head)):
         return read(without_prompts(source.text()), source.name)
     return _read_rows(source, head)
@@ -58,8 +69,12 @@ def _read_rows(source: Source, head: str) -> ObservedMatrix:
     """Rows whose cells are parted by a separator or, failing that, by spaces."""
     if is_delimited(source, HEADER_NAMES) and not _NOTEBOOK_FOOTER.search(head):
         return read_table(open_table(source, HEADER_NAMES, workbook=False))
-    if frame := read_frame(without_prompts(source.text()), source.name):
-        return frame
+    text = without_prompts(source.text())
+    if SERIES_FOOTER.search(text):
+        return read_series(text, source.name)
+    for read in (read_long_frame, read_bare_series, read_frame):
+        if frame := read(text, source.name):
+            return frame
     spaced = open_table(source, HEADER_NAMES, workbook=False, separators=" ")
     if spaced.header[0] == "#" and len(spaced.header) > 1:  # as np.savetxt writes a header
         spaced = replace(spaced, header=spaced.header[1:])

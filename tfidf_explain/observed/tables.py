@@ -11,16 +11,17 @@ import numpy as np
 
 from tfidf_explain.arrays import Ints, Strings, concat, encode, strings, take
 from tfidf_explain.corpus.columns import DOCUMENT_NAMES, TERM_NAMES, folded, listed
+from tfidf_explain.corpus.labels import tidy_labels
 from tfidf_explain.corpus.numerals import counts_up, is_index, is_numeral, is_word, without_points
 from tfidf_explain.corpus.source import excerpt
-from tfidf_explain.corpus.table import Row, Table, extent, tidy_labels
+from tfidf_explain.corpus.table import Row, Table, extent
 from tfidf_explain.errors import InputError
 from tfidf_explain.observed.cells import axis_of, matrix_of
 from tfidf_explain.observed.model import Axis, ObservedMatrix
 from tfidf_explain.observed.printed import Printed, parse_numbers
 
 _ID_NAMES = DOCUMENT_NAMES | {"id", "index", "level_0"}
-_VALUE_NAMES = ("tf_idf", "tfidf", "tf-idf", "tf.idf", "bm25", "weight", "score", "value")
+VALUE_NAMES = ("tf_idf", "tfidf", "tf-idf", "tf.idf", "bm25", "weight", "score", "value")
 HEADER_NAMES = DOCUMENT_NAMES | TERM_NAMES
 _OWN_HEADER = ["doc", "term", "weight"]
 _CHUNK_CELLS = 2**18
@@ -75,22 +76,30 @@ class _Grid:
         return parse_numbers(take(cells, wanted.ravel()), place, absent=True)
 
 
-def read_table(table: Table) -> ObservedMatrix:
-    grid = _grid(table)
+def read_table(table: Table, headed: bool = False) -> ObservedMatrix:
+    """With `headed`, the format itself says that the first row is a header."""
+    grid = _grid(table, headed)
     columns = _long_columns(grid)
     return _read_long(grid, *columns) if columns else _read_wide(grid)
+
+
+def read_long_table(table: Table, complete: bool) -> ObservedMatrix | None:
+    """None unless the rows below the header are a list of cells."""
+    grid = _grid(table, headed=True)
+    columns = _long_columns(grid)
+    return _read_long(grid, *columns, complete) if columns else None
 
 
 def _padded(cells: list[str], width: int) -> list[str]:
     return (cells + [""] * width)[:width]
 
 
-def _grid(table: Table) -> _Grid:
+def _grid(table: Table, headed: bool) -> _Grid:
     header, sample = list(table.header), table.sample()
-    commented = header[0].startswith("# ")  # as np.savetxt writes a header
+    commented = not headed and header[0].startswith("# ")  # as np.savetxt writes a header
     if commented:
         header[0] = header[0][2:]
-    headed = commented or _is_header(header, sample)
+    headed = headed or commented or _is_header(header, sample)
     if headed and table.short_header:
         header.insert(0, "")
     if not headed:
@@ -99,15 +108,26 @@ def _grid(table: Table) -> _Grid:
     if not sample:
         raise InputError(f"{table.origin.name} has a header but no numbers.", _FORMATS_HINT)
     columns = zip(*(_padded(row, len(header)) for row in sample), strict=True)
-    return _Grid(table, header, headed, [[cell.strip() for cell in cells] for cells in columns])
+    return _Grid(table, header, headed, list(map(_tidy_sample, columns)))
+
+
+def _tidy_sample(cells: Sequence[str]) -> list[str]:
+    if any(map(is_word, cells)):
+        return tidy_labels(cells)
+    return [cell.strip() for cell in cells]
 
 
 def _is_header(first: list[str], sample: list[list[str]]) -> bool:
     """Terms may be numbers, and so may the names of documents."""
-    labelled = bool(sample) and all(row[0].strip() and not _is_weight(row[0]) for row in sample)
-    if not any(map(is_numeral, first)) or (labelled and not first[0].strip()):
-        return True
+    labels = [row[0] for row in sample]
+    labelled = (
+        bool(labels) and all(labels) and (_is_textual(labels) or not any(map(_is_weight, labels)))
+    )
     weights = sum(map(_is_weight, first))
+    # A space before weights is a term, and not an empty corner.
+    cornered = not first[0] or (first[0].isspace() and not weights)
+    if not any(map(is_numeral, first)) or (labelled and cornered):
+        return True
     below = sample[0] if sample else []
     if any(is_word(cell) and is_numeral(under) for cell, under in zip(first, below, strict=False)):
         return weights * 2 <= len(first)
@@ -144,7 +164,7 @@ def _long_columns(grid: _Grid) -> tuple[int, int, int, bool | None] | None:
     # "document" and "word" may also be two terms of a wide table.
     if doc is not None and term is not None:
         rest = [at for at in used if at not in (doc, term)]
-        values = [at for name in _VALUE_NAMES for at in rest if names[at] == name]
+        values = [at for name in VALUE_NAMES for at in rest if names[at] == name]
         if any(map(is_word, samples[term])) or (len(rest) == 1 and values):
             if not values and len(rest) != 1:
                 raise InputError(
@@ -165,7 +185,9 @@ def _long_columns(grid: _Grid) -> tuple[int, int, int, bool | None] | None:
     return first, second, value, sure or None
 
 
-def _read_long(grid: _Grid, doc: int, term: int, value: int, sure: bool | None) -> ObservedMatrix:
+def _read_long(
+    grid: _Grid, doc: int, term: int, value: int, sure: bool | None, complete: bool = True
+) -> ObservedMatrix:
     docs, terms, parts = [], [], []
     for lines, cells in grid.chunks():
         docs.append(grid.column(cells, doc))
@@ -191,6 +213,7 @@ def _read_long(grid: _Grid, doc: int, term: int, value: int, sure: bool | None) 
         (rows, columns),
         Printed.joined(parts),
         rows_are_documents=sure,
+        complete=complete,
     )
 
 
@@ -201,6 +224,8 @@ def _labelled(parts: list[Strings]) -> tuple[list[str], Ints]:
 
 def _holds_labels(grid: _Grid, column: int) -> bool:
     name, cells = grid.header[column], grid.samples[column]
+    if name.isspace() and _weighs_space(grid, cells):
+        return False
     if _is_textual(cells) or (_is_unnamed(name) and (grid.headed or not any(cells))):
         return True
     if len(set(cells)) < len(cells):
@@ -210,6 +235,15 @@ def _holds_labels(grid: _Grid, column: int) -> bool:
     return counts_up(cells) and len(cells) > 2 and any(map(_is_weight, chain(*grid.samples)))
 
 
+def _weighs_space(grid: _Grid, cells: list[str]) -> bool:
+    """Whether a column whose name is white space holds that character's weights, and not ids."""
+    if _is_textual(cells) or not any(cells):
+        return False
+    if any(map(_is_weight, cells)) or len(set(cells)) < len(cells):
+        return True
+    return not counts_up(cells) and not any(map(_is_weight, chain(*grid.samples)))
+
+
 def _read_wide(grid: _Grid) -> ObservedMatrix:
     name, width = grid.table.origin.name, len(grid.header)
     start = next((at for at in range(width) if not _holds_labels(grid, at)), None)
@@ -217,6 +251,11 @@ def _read_wide(grid: _Grid) -> ObservedMatrix:
         raise InputError(f"{name} has no column of numbers.", _FORMATS_HINT)
     # R's row numbers may come before the names, and a sheet may start with an empty column.
     label = next((at for at in reversed(range(start)) if any(grid.samples[at])), None)
+    if label and _is_unnamed(grid.header[label]) and all(map(_is_weight, grid.samples[label])):
+        raise InputError(
+            f"Column {label + 1} of {name} has weights but no name.",
+            'name it; if its term is a space, write it in quotes, as " "',
+        )
     wanted = [
         at
         for at in range(start, width)

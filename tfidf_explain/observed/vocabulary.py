@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tfidf_explain.corpus.columns import TERM_NAMES, folded, listed
+from tfidf_explain.corpus.labels import spaces_matter, tidy_labels
 from tfidf_explain.corpus.numerals import counts_up, is_index, is_numeral, is_word, without_points
 from tfidf_explain.corpus.source import PathLike, excerpt, open_source
-from tfidf_explain.corpus.table import Table, is_workbook, open_table, tidy_labels
+from tfidf_explain.corpus.table import Table, is_workbook, open_table
 from tfidf_explain.errors import InputError
 from tfidf_explain.observed.literals import (
     INDEX,
@@ -34,7 +35,7 @@ def read_vocabulary(path: PathLike, encoding: str | None = None) -> tuple[str, .
     source = open_source(path, encoding)
     workbook = is_workbook(source)
     text = "" if workbook else source.text()
-    pasted = without_prompts(text)
+    pasted, lines = without_prompts(text), re.split(r"\r\n?|\n", text)
     if opening := _OPENING.match(pasted):
         terms = _from_literal(pasted, opening, source.name)
     elif source.suffix == "json" or re.fullmatch(r"\s*+(\[\s*+\]|\{\s*+\})\s*+", text):
@@ -43,9 +44,9 @@ def read_vocabulary(path: PathLike, encoding: str | None = None) -> tuple[str, .
             'write ["cat", "dog"] or {"cat": 0, "dog": 1}',
         )
     elif workbook or source.suffix in ("csv", "tsv") or re.match(r"[^\t\r\n]*+\t *+\S", text):
-        terms = _from_table(open_table(source, TERM_NAMES | _INDEX_NAMES, workbook))
+        terms = _from_table(open_table(source, TERM_NAMES | _INDEX_NAMES, workbook), lines)
     else:
-        terms = tidy_labels([line for line in re.split(r"[\r\n]+", text) if line.strip()])
+        terms = _from_lines(lines)
     if not terms:
         raise InputError(f"The vocabulary {source.name} is empty.", "list a term for each column")
     term, times = Counter(terms).most_common(1)[0]
@@ -54,6 +55,28 @@ def read_vocabulary(path: PathLike, encoding: str | None = None) -> tuple[str, .
             f"{source.name} lists {excerpt(term)} {times} times.", "list each column's term once"
         )
     return tuple(terms)
+
+
+def _from_lines(lines: list[str]) -> list[str]:
+    """A line of one space is blank among words, but a term among characters."""
+    filled = [line for line in lines if line.strip()]
+    singles = sum(len(line) == 1 for line in filled)
+    characters = singles and (singles == len(filled) or spaces_matter(filled))
+    return tidy_labels([line for line in lines if line.strip() or (characters and len(line) == 1)])
+
+
+def _from_column(table: Table, lines: list[str]) -> list[str]:
+    """The table reader skips a line of white space, so those come from the file's own lines."""
+    cells = {number: line for number, line in enumerate(lines, 1) if line.isspace()}
+    cells |= {line: table.fitted(line, row, 1, 1)[0] for line, row in table.filled_rows()}
+    terms = _from_lines([cells[line] for line in sorted(cells)])
+    whole = _from_lines(
+        [cell for _, cell in sorted([*cells.items(), (table.header_line, table.header[0])])]
+    )
+    name = folded(table.header[0])
+    # Below a space, 0 and x are characters too.
+    headed = name in TERM_NAMES or (name in _DEFAULT_HEADERS and not whole[0].isspace())
+    return terms if headed else whole
 
 
 def _from_literal(text: str, opening: re.Match[str], name: str) -> list[str]:
@@ -93,23 +116,20 @@ def _in_order(terms: list[str], indexes: Sequence[str], name: str) -> list[str]:
     return [term for _, term in sorted(zip(map(int, indexes), terms, strict=True))]
 
 
-def _from_table(table: Table) -> list[str]:
+def _from_table(table: Table, lines: list[str]) -> list[str]:
     name, header, rows = table.origin.name, table.full_header, list(table.filled_rows())
     if not rows:
         only_names = {*map(folded, header)} <= {"", *TERM_NAMES, *_INDEX_NAMES}
         return [] if only_names else tidy_labels(header)
+    if len(header) == 1:
+        return _from_column(table, lines)
     names = [folded(cell) for cell in header]
-    if len(names) == 1:
-        headed = names[0] in TERM_NAMES | _DEFAULT_HEADERS
-    else:
-        headed = not names[0] or not any(map(is_numeral, names)) or names == ["0", "1"]
+    headed = not header[0] or not any(map(is_numeral, names)) or names == ["0", "1"]
     body = [table.fitted(line, cells, len(header), len(header)) for line, cells in rows]
     if not headed:
         body, names = [header, *body], [""] * len(header)
     columns = list(zip(*body, strict=True))
-    worded = [
-        at for at, cells in enumerate(columns) if len(columns) == 1 or any(map(is_word, cells))
-    ]
+    worded = [at for at, cells in enumerate(columns) if any(map(is_word, cells))]
     chosen = [at for at, label in enumerate(names) if label in TERM_NAMES] or worded
     if len(chosen) != 1:
         raise InputError(
