@@ -48,6 +48,11 @@ class Analyzer:
         return dataclasses.replace(self, n_features=None) if self.n_features else self
 
     @property
+    def for_text(self) -> Analyzer:
+        """Without what concerns only documents given as tokens."""
+        return dataclasses.replace(self, stop_given_tokens=True, lowercase_given_tokens=False)
+
+    @property
     def has_callbacks(self) -> bool:
         parts = (self.strip_accents, self.preprocessor, self.analyzer, self.token_pattern)
         return any(isinstance(part, Callback) for part in parts)

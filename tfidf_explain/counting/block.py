@@ -26,6 +26,7 @@ class Extent:
     lines: int = 0
     skipped: int = 0
     size: int = 0
+    has_tokens: bool = False
 
     def __add__(self, other: Extent) -> Extent:
         return Extent(
@@ -33,6 +34,7 @@ class Extent:
             self.lines + other.lines,
             self.skipped + other.skipped,
             self.size + other.size,
+            self.has_tokens or other.has_tokens,
         )
 
 
@@ -59,7 +61,8 @@ def measure_and_run(job: Callable[[Text], R], block: Block) -> tuple[Extent, R]:
     text = text_of(block)
     batch = text.batch
     size = len(arrays.bytes_in(batch.strings))
-    return Extent(len(batch), batch.lines_spanned, batch.skipped, size), job(text)
+    has_tokens = batch.token_offsets is not None
+    return Extent(len(batch), batch.lines_spanned, batch.skipped, size, has_tokens), job(text)
 
 
 @dataclass(frozen=True)

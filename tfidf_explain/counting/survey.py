@@ -60,7 +60,9 @@ class Survey:
         self, analyzers: Iterable[Analyzer], probes: Sequence[Probe] = (), keep_counts: bool = False
     ) -> list[Holders]:
         """One pass for all the statistics that are still lacking, in memory for the vocabulary."""
-        lacking = [analyzer for analyzer in analyzers if analyzer not in self._statistics]
+        lacking = [
+            analyzer for analyzer in analyzers if self._key(analyzer) not in self._statistics
+        ]
         wanted = list(dict.fromkeys([*lacking, *(a for probe in probes for a, _ in probe)]))
         holders = [Holders() for _ in probes]
         if self._extents and not wanted:
@@ -96,19 +98,24 @@ class Survey:
             form: few for form, few in changed.items() if len(few) < _FEW_DOCUMENTS
         }
         for analyzer, whole in merger.merged().items():
-            self._statistics.setdefault(analyzer, self._as_given(whole, analyzer))
+            self._statistics.setdefault(self._key(analyzer), self._as_given(whole, analyzer))
         return holders
 
     def statistics(self, analyzer: Analyzer, in_order: bool = False) -> Statistics:
         """`in_order` insists that the terms be in order of first appearance."""
+        analyzer = self._key(analyzer)
         if analyzer not in self._statistics and not in_order and (amended := self._amend(analyzer)):
             return amended
         self.scan([analyzer])
-        return self._statistics[analyzer]
+        return self._statistics[self._key(analyzer)]
 
     def is_in_form(self, unicode_form: str | None) -> bool:
         """Whether a pass has shown that this form changes no document."""
         return unicode_form is None or self._not_in_form.get(unicode_form) == []
+
+    def _key(self, analyzer: Analyzer) -> Analyzer:
+        is_text = self._extents and not self._extents[-1].has_tokens
+        return analyzer.for_text if is_text else analyzer
 
     def _amend(self, analyzer: Analyzer) -> Statistics | None:
         """Most text is in NFC but for a few documents. Statistics with and without that form then

@@ -32,6 +32,7 @@ class Tokenizer:
     def __init__(self, text: Text) -> None:
         self.text = text
         self._batch = text.batch
+        self._by_text: dict[str, Lines] = {}
         self._done: dict[Hashable, tuple[object, Any]] = {}
 
     @classmethod
@@ -76,6 +77,8 @@ class Tokenizer:
         lines = self._once(None, "pieces", lambda: Lines(self.text.pieces.terms))
         for transform in transforms:
             lines = self._once(lines, transform, partial(lines.changed, transform))
+            # Ways of lower-casing mostly agree, and then share all that follows.
+            lines = self._by_text.setdefault(lines.text, lines)
         return lines
 
     def _once(self, source: object, stage: Hashable, compute: Callable[[], T]) -> T:
