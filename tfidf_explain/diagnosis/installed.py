@@ -12,7 +12,7 @@ import numpy as np
 from tfidf_explain import arrays
 from tfidf_explain.counting.documents import contents_of
 from tfidf_explain.diagnosis.pairing import Pairing, Tolerance
-from tfidf_explain.diagnosis.sample import Sample
+from tfidf_explain.diagnosis.sample import Sample, spread_out
 from tfidf_explain.errors import FormulaError, TfidfExplainError
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.presets.sklearn import vectorizer_arguments
@@ -20,6 +20,7 @@ from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.matrix import Matrix
 
 _EXACT = Tolerance(rtol=1e-12, atol=1e-12)
+_VERIFIED_DOCUMENTS, _VERIFIED_BYTES = 200, 200_000
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,14 @@ def verify_models(formulas: Sequence[Formula], sample: Sample) -> tuple[Verifica
         for formula in formulas
         if _fitted_model(formula) is not None and can_run(sample.evaluator, formula)
     )
+
+
+def verify_across(evaluator: Evaluator, formula: Formula) -> tuple[Verification, ...]:
+    """The same, on documents spread over the corpus, which are read only if there is an object."""
+    if _fitted_model(formula) is None:
+        return ()
+    numbers = spread_out(evaluator, _VERIFIED_DOCUMENTS, _VERIFIED_BYTES)
+    return verify_models([formula], Sample.of_numbers(evaluator, numbers))
 
 
 def _fitted_model(formula: Formula) -> Any:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tfidf_explain.diagnosis.installed import verify_models
-from tfidf_explain.diagnosis.sample import Sample, spread_out
+from tfidf_explain.diagnosis.installed import verify_across
 from tfidf_explain.diagnosis.summary import CorpusSummary, for_display, notes_on
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import Formula
@@ -25,12 +24,11 @@ class Weights:
 def weights(evaluator: Evaluator, formula: Formula) -> Weights:
     matrix = whole_matrix(evaluator, formula)
     notes = notes_on(evaluator, [formula])
-    if formula.origin and formula.origin.model is not None:
-        sample = Sample.of_numbers(evaluator, spread_out(evaluator, 200, 200_000))
-        for check in verify_models([formula], sample):
-            if not check.is_modelled:
-                raise FormulaError(f"{formula} is not modelled: {check.finding}.")
-            notes += (f"{formula}: {check.finding}.",) * bool(check.finding)
+    for check in verify_across(evaluator, formula):
+        if not check.is_modelled:
+            raise FormulaError(f"{formula} is not modelled: {check.finding}.")
+        if check.finding:
+            notes += (f"{formula}: {check.finding}.",)
     ids = evaluator.survey.ids()
     names = None if ids is None else tuple(ids.to_pylist())
     return Weights(CorpusSummary.of(evaluator), formula, notes, names, matrix)

@@ -7,13 +7,10 @@ from collections.abc import Iterable, Iterator
 from tfidf_explain.diagnosis.check.result import Finding, Invocation
 from tfidf_explain.diagnosis.check.rules import MODEL_FAULT, NOTHING_COMPARED
 from tfidf_explain.diagnosis.hazards.rule import Rule
-from tfidf_explain.diagnosis.installed import Verification, verify_models
-from tfidf_explain.diagnosis.sample import Sample, spread_out
+from tfidf_explain.diagnosis.installed import Verification, verify_across
 from tfidf_explain.diagnosis.summary import CorpusSummary
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.evaluator import Evaluator
-
-_VERIFIED_DOCUMENTS, _VERIFIED_BYTES = 200, 200_000
 
 
 def finding(rule: Rule, message: str, explained_by: Invocation) -> Finding:
@@ -41,7 +38,5 @@ def faults(corpus: CorpusSummary, verifications: Iterable[Verification]) -> Iter
 
 
 def faults_of(evaluator: Evaluator, formula: Formula) -> Iterator[Finding]:
-    if formula.origin and formula.origin.model is not None:
-        numbers = spread_out(evaluator, _VERIFIED_DOCUMENTS, _VERIFIED_BYTES)
-        verifications = verify_models([formula], Sample.of_numbers(evaluator, numbers))
+    if verifications := verify_across(evaluator, formula):
         yield from faults(CorpusSummary.of(evaluator), verifications)
