@@ -69,7 +69,7 @@ def identify(evaluator: Evaluator, given: Given, expected: Formula) -> Identific
     is_thin = best.chance > _THIN_ABOVE or (len(evidence.distinct) < 2 and not evidence.is_whole)
     notes = notes_on(evaluator, [expected])
     if not best.is_claimed and given.fit is None:
-        notes += tuple(islice(_strangers(best), _STRANGERS_NAMED))
+        notes += tuple(_strangers(best))
     if not best.is_claimed and evaluator.survey.corpus.size > SMALL_BYTES:
         notes += ("In a corpus this large, small hash sizes and rarer switches are not tried.",)
     return Identification(
@@ -147,15 +147,16 @@ def _accounts(ranked: Sequence[Candidate], sample: Sample) -> list[_Account]:
         and each is not best
         and _spells_as_seen(each)
     ]
+    # A whole matrix leaves no cell to look up: a rival that differs from it is wrong.
+    most = 1 if best.probe.evidence.is_whole else _MATCHES
     for rival in rivals[:_COMPARED]:
         matrix = sample.matrix(rival.formula)
         is_single = "float32" in (rival.formula.dtype, best.formula.dtype)
         same = next((a for a in accounts if _SAME.same_matrix(a.matrix, matrix, is_single)), None)
         if same:
             same.candidates.append(rival)
-        elif len(accounts) < _MATCHES and rival.bits <= best.bits + _RIVAL_BITS:
-            # A whole matrix leaves no cell to look up: a rival that differs from it is wrong.
-            accounts += [_Account([rival], matrix)] * (not best.probe.evidence.is_whole)
+        elif len(accounts) < most and rival.bits <= best.bits + _RIVAL_BITS:
+            accounts.append(_Account([rival], matrix))
     return accounts
 
 
@@ -236,12 +237,13 @@ def _against(
         )
 
     proof = Proof(best.formula, expected, seen, same)
-    causes, set_aside = proof.causes(), proof.set_aside()
     back = Proof(expected, best.formula, proof.value, look_the_same).causes()
-    advice = fixes(best.formula, expected, [cause.parameter for cause in causes], sample)
     if evidence.is_whole and best.formula != expected:
         whole = walk_matrix(evaluator, best.formula, expected, _SAME, evidence.docs.tolist())
         causes, set_aside, advice = list(whole.causes), whole.set_aside, whole.fixes
+    else:
+        causes, set_aside = proof.causes(), proof.set_aside()
+        advice = fixes(best.formula, expected, [cause.parameter for cause in causes], sample)
     if not causes:
         return None, (), ()
     if evidence.is_idf.all():  # no weight was seen, so the rest of the weighting is unknown

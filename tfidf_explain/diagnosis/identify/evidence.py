@@ -94,10 +94,14 @@ class Evidence:
         return np.equal(self.values, 0)
 
     @cached_property
+    def sizes(self) -> Floats:
+        """What rounding noise scales with: 0 for a value that is not finite."""
+        return np.nan_to_num(np.abs(self.values), posinf=0)
+
+    @cached_property
     def allowance(self) -> Floats:
         """How far a value that is right to its printed digits can be."""
-        sizes = np.nan_to_num(np.abs(self.values), posinf=0)
-        allowance: Floats = self.units * 0.5000001 + sizes * NOISE + 1e-12
+        allowance: Floats = self.units * 0.5000001 + self.sizes * NOISE + 1e-12
         return allowance
 
     @cached_property
@@ -109,7 +113,7 @@ class Evidence:
     @cached_property
     def loose_allowance(self) -> Floats:
         """The same, if the arithmetic was in float32."""
-        noise: Floats = np.nan_to_num(np.abs(self.values), posinf=0) * FLOAT32_NOISE
+        noise: Floats = self.sizes * FLOAT32_NOISE
         return self.allowance + noise
 
     def misfit(self, errors: Floats) -> Floats:

@@ -81,7 +81,7 @@ def judge(candidate: Candidate, in_depth: bool) -> Candidate:
     weighting, cells = probe.weigh(formula)
     errors = evidence.errors(probe.read(weighting, cells))
     gap = probe.vocabulary_gap(formula)
-    sizes = np.nan_to_num(np.abs(evidence.values), posinf=0)
+    sizes = evidence.sizes
     single = evidence.loose_allowance
     misfit = float(evidence.misfit(errors)) + GAP_BITS * gap
     judged = replace(candidate, max_error=float(errors.max(initial=0)) or gap, misfit=misfit)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -64,6 +65,7 @@ class Plan:
     ) -> None:
         self._fits = list(dict.fromkeys([expected.fit, DEFAULTS["fit"], *fits]))
         self._is_small = is_small
+        self._roughly_off_by = cache(_roughly_off_by)  # both lots of `rest` ask
         own = grounds.as_counting(expected.replace(fit=DEFAULTS["fit"]), -0.25)
         self._expected = [own] if own.changes and not is_opaque(expected.vocabulary) else []
 
@@ -88,7 +90,7 @@ class Plan:
         ]
 
         def is_wanted(probe: Probe, family: Family) -> bool:
-            error, pattern = _roughly_off_by(probe, family), family.formula.token_pattern
+            error, pattern = self._roughly_off_by(probe, family), family.formula.token_pattern
             if promising or error <= _PROMISING:
                 return promising and error <= _PROMISING
             return (
