@@ -31,6 +31,21 @@ def rows_of(offsets: Ints) -> Ints:
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
 
 
+def rows_at(items: Ints, offsets: Ints) -> Ints:
+    """The same, for these items alone."""
+    return np.searchsorted(offsets, items, side="right") - 1
+
+
+def rows_with(items: Mask, offsets: Ints) -> Ints:
+    """The runs that have a true item. Quickest where few are true."""
+    return np.flatnonzero(np.diff(np.searchsorted(np.flatnonzero(items), offsets)))
+
+
+def count_runs(counts: npt.NDArray[Any], offsets: Ints) -> Ints:
+    """The exact sum of each run of integers or booleans."""
+    return np.diff(offsets_of(counts)[offsets])
+
+
 def cell_keys(rows: Ints, columns: Ints) -> Ints:
     """One number for each cell, which sorts by row and then by column."""
     return rows.astype(np.int64) << 32 | columns
@@ -91,6 +106,10 @@ def offsets_in(array: Any) -> Ints:
     width = 8 if large else 4
     start = array.offset * width
     return offsets[start : start + (len(array) + 1) * width].view(f"i{width}")
+
+
+def byte_lengths(array: Strings) -> Ints:
+    return np.diff(offsets_in(array))
 
 
 def bytes_in(array: Strings) -> npt.NDArray[np.uint8]:

@@ -44,9 +44,7 @@ class Counts:
         keys &= (1 << bits) - 1
         if repeats is None:
             return cls(terms, offsets, keys.astype(np.int32), np.diff(edges).astype(np.int32))
-        return cls(
-            terms, offsets, keys.astype(np.int32), np.diff(arrays.offsets_of(repeats)[edges])
-        )
+        return cls(terms, offsets, keys.astype(np.int32), arrays.count_runs(repeats, edges))
 
     @property
     def n_rows(self) -> int:
@@ -75,4 +73,4 @@ class Counts:
         """The rows that hold a term, and its count in each."""
         [index] = arrays.find(arrays.strings([term]), self.terms)
         cells = np.flatnonzero(self.columns == index)
-        return np.searchsorted(self.offsets, cells, side="right") - 1, self.counts[cells]
+        return arrays.rows_at(cells, self.offsets), self.counts[cells]

@@ -120,7 +120,7 @@ def _words(texts: Strings) -> Tokens:
         lists = pc.utf8_split_whitespace(texts)
         texts, offsets = lists.values, arrays.offsets_in(lists)
     tokens = Tokens.of(pc.utf8_trim(texts, characters=punctuation), offsets)
-    return tokens.keeping(np.diff(arrays.offsets_in(tokens.terms)) > 0)
+    return tokens.keeping(arrays.byte_lengths(tokens.terms) > 0)
 
 
 def _alphanumeric(texts: Strings) -> Tokens:

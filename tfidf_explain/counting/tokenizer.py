@@ -69,8 +69,7 @@ class Tokenizer:
             if after is not before:
                 pieces = self.text.pieces
                 is_changed = arrays.to_numpy(pc.not_equal(before.strings, after.strings))
-                places = np.flatnonzero(is_changed[pieces.ids])
-                return np.unique(np.searchsorted(pieces.offsets, places, side="right") - 1)
+                return arrays.rows_with(is_changed[pieces.ids], pieces.offsets)
         return np.zeros(0, np.int64)
 
     def _changed_pieces(self, transforms: Sequence[Transform]) -> Lines:
@@ -192,7 +191,7 @@ def _passes(terms: Strings, analyzer: Analyzer) -> Mask:
     passes = np.ones(len(terms), np.bool_)
     if analyzer.min_length or analyzer.max_length:
         in_bytes = analyzer.length_unit == "bytes"
-        lengths = np.diff(arrays.offsets_in(terms)) if in_bytes else cutters.lengths_of(terms)
+        lengths = arrays.byte_lengths(terms) if in_bytes else cutters.lengths_of(terms)
         passes &= lengths >= analyzer.min_length
         if analyzer.max_length:
             passes &= lengths <= analyzer.max_length

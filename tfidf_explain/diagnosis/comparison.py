@@ -116,7 +116,7 @@ def _tally(pairing: Pairing, first_row: int, tolerance: Tolerance, in_depth: boo
 
 
 def _rows_with(cells: Any, offsets: Ints) -> int:
-    return int(np.count_nonzero(np.diff(arrays.offsets_of(cells)[offsets])))
+    return int(np.count_nonzero(arrays.count_runs(cells, offsets)))
 
 
 def _worst(pairing: Pairing, gaps: Floats, first_row: int) -> tuple[Gap, ...]:

@@ -91,7 +91,7 @@ class Pairing:
         return tolerance.differ(self.a, self.b, self.slack)
 
     def rows_of(self, cells: Ints) -> Ints:
-        return np.searchsorted(self.offsets, cells, side="right") - 1
+        return arrays.rows_at(cells, self.offsets)
 
     def terms_of(self, cells: Ints) -> list[str]:
         return list(arrays.take(self.terms, self.columns[cells]).to_pylist())

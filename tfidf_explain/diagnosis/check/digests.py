@@ -48,7 +48,7 @@ def documents_digest(survey: Survey) -> str:
     for batch in survey.batches():
         text.update(arrays.bytes_in(batch.strings).data)
         sizes = None if batch.token_offsets is None else np.diff(batch.token_offsets)
-        parts = (np.diff(arrays.offsets_in(batch.strings)), sizes, batch.repeats)
+        parts = (arrays.byte_lengths(batch.strings), sizes, batch.repeats)
         for stream, numbers in zip(shape, parts, strict=True):
             stream.update(b"" if numbers is None else numbers.astype("<i8").tobytes())
     return digest(b"".join(stream.digest() for stream in streams))

@@ -55,7 +55,7 @@ class Characters:
         """A sum for each string."""
         if not of_characters.any():
             return np.zeros(len(self.offsets) - 1, np.int64)
-        return np.diff(arrays.offsets_of(of_characters)[self.offsets])
+        return arrays.count_runs(of_characters, self.offsets)
 
     def follow(self, earlier: Mask) -> Mask:
         """Where the character before, in the same string, is one of these."""

@@ -16,7 +16,6 @@ from tfidf_explain.diagnosis.hazards.passage import (
     Hits,
     Passage,
     Subject,
-    rows_with,
     tokens_of,
     words_in,
 )
@@ -55,7 +54,7 @@ def _spot_letters(analyzer: Analyzer, passage: Passage) -> Hits:
     letters = [each for each in single if each.isalpha() and not {each, each.lower()} & stopped]
     lost = arrays.strings(_lost(letters, analyzer))
     is_lost = (arrays.find(words.terms, lost) >= 0)[words.ids]
-    return replace(passage.in_pieces(places[rows_with(is_lost, words.offsets)]), words=lost)
+    return replace(passage.in_pieces(places[arrays.rows_with(is_lost, words.offsets)]), words=lost)
 
 
 def _lost(letters: list[str], analyzer: Analyzer) -> list[str]:

@@ -66,13 +66,15 @@ class Passage:
         is_hit = np.zeros(len(pieces.terms), np.bool_)
         is_hit[which] = True
         hit = is_hit[pieces.ids]
-        size = int(byte_lengths(pieces.terms)[pieces.ids[hit]].sum())
-        return Hits(rows_with(hit, pieces.offsets), arrays.take(pieces.terms, which), size)
+        size = int(arrays.byte_lengths(pieces.terms)[pieces.ids[hit]].sum())
+        return Hits(arrays.rows_with(hit, pieces.offsets), arrays.take(pieces.terms, which), size)
 
     def in_terms(self, analyzer: Analyzer, terms: Strings) -> Hits:
         counts = self.counts(analyzer)
         is_hit = arrays.find(counts.terms, terms) >= 0
-        return Hits(rows_with(is_hit[counts.columns], counts.offsets), kept(counts.terms, is_hit))
+        return Hits(
+            arrays.rows_with(is_hit[counts.columns], counts.offsets), kept(counts.terms, is_hit)
+        )
 
 
 @dataclass(frozen=True)
@@ -116,18 +118,10 @@ def kept(strings: Strings, mask: Mask) -> Strings:
     return strings if mask.all() else arrays.take(strings, np.flatnonzero(mask))
 
 
-def byte_lengths(strings: Strings) -> Ints:
-    return np.diff(arrays.offsets_in(strings))
-
-
 def outside_ascii(strings: Strings) -> tuple[Ints, Strings]:
     """Where the strings that are not plain ASCII are, and those strings."""
     mask = ~arrays.to_numpy(pc.string_is_ascii(strings))
     return np.flatnonzero(mask), kept(strings, mask)
-
-
-def rows_with(items: Mask, offsets: Ints) -> Ints:
-    return np.flatnonzero(np.diff(np.searchsorted(np.flatnonzero(items), offsets)))
 
 
 def words_in(pieces: Strings) -> Tokens:

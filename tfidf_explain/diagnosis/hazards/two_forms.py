@@ -73,7 +73,7 @@ def two_forms(subject: Subject) -> Hazard | None:
 
 def _candidates(passage: Passage) -> tuple[Ints, Strings]:
     places, pieces = outside_ascii(passage.pieces)
-    is_word = np.diff(arrays.offsets_in(pieces)) <= _LONGEST_WORD_BYTES
+    is_word = arrays.byte_lengths(pieces) <= _LONGEST_WORD_BYTES
     return places[is_word], kept(pieces, is_word)
 
 

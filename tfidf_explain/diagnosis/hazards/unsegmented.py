@@ -66,10 +66,7 @@ def _lengths(terms: Strings) -> tuple[Ints, Ints]:
     worth = np.add.reduceat(_WORTH_BY_KIND.take(characters.kinds), starts, dtype=np.int32)
     lengths = np.add.reduceat(in_script, starts, dtype=np.int32)
     runs = np.searchsorted(starts, characters.offsets)
-    every, long = (
-        np.diff(arrays.offsets_of(n)[runs]) for n in (lengths, lengths * (worth >= _CLAUSE))
-    )
-    return every, long
+    return arrays.count_runs(lengths, runs), arrays.count_runs(lengths * (worth >= _CLAUSE), runs)
 
 
 def _claim(terms: list[str], _: frozenset[str]) -> Claim:

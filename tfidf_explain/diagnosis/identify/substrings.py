@@ -94,8 +94,8 @@ def _df(evaluator: Evaluator, terms: Sequence[str], lowercase: bool) -> Ints:
         pieces, found = text.pieces, []
         words = change_lines(pieces.terms, str.lower) if lowercase else pieces.terms
         for term in terms:
-            places = np.flatnonzero(arrays.to_numpy(pc.match_substring(words, term))[pieces.ids])
-            found.append(int(np.count_nonzero(np.diff(np.searchsorted(places, pieces.offsets)))))
+            is_inside = arrays.to_numpy(pc.match_substring(words, term))[pieces.ids]
+            found.append(len(arrays.rows_with(is_inside, pieces.offsets)))
         return found
 
     total: Ints = np.sum(
