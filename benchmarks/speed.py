@@ -156,7 +156,7 @@ def main_table(runs, scratch):
 
 
 def wide_tables(runs, scratch):
-    from tfidf_explain.formula.presets import all_presets
+    from tfidf_explain.presets import all_presets
 
     corpus = elsewhere(corpora.dictionary, "english")
     peer, term = {"scikit-learn": sklearn(corpus)}, ["--term", TERMS["english"]]

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from tfidf_explain.formula import variables
 from tfidf_explain.formula.model import PARAMETERS
-from tfidf_explain.formula.presets import all_presets
 from tfidf_explain.formula.spelling import spell_parameter
 from tfidf_explain.formula.values import Cut
+from tfidf_explain.presets import all_presets
 from tfidf_explain.report.layout.presets import weighting_of
 
 PAGE = Path(__file__).with_name("formulas.md")

@@ -5,10 +5,10 @@ import math
 import random
 from pathlib import Path
 
+from tfidf_explain.api.inputs import evaluator_of
 from tfidf_explain.cli import main
-from tfidf_explain.corpus import open_corpus
-from tfidf_explain.formula.text import parse_formula
-from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.presets.parsing import parse_formula
+from tfidf_explain.read.corpus import open_corpus
 from tfidf_explain.weighting.matrix import whole_matrix
 
 ROOT = Path(__file__).parents[1]
@@ -34,7 +34,7 @@ def weights_of(documents, formula, fit=None):
     parsed = parse_formula(formula)
     if fit is not None:
         parsed = parsed.origin and parsed.custom(fit=[fit])
-    return list(whole_matrix(Evaluator(open_corpus(documents)), parsed).documents())
+    return list(whole_matrix(evaluator_of(open_corpus(documents)), parsed).documents())
 
 
 def assert_weights_equal(actual, expected, rtol=1e-9, atol=1e-12):

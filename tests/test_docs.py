@@ -11,7 +11,7 @@ from docs import tables
 from tests.support import ROOT, SAMPLES, run_main
 from tfidf_explain import limits
 from tfidf_explain.cli.program import COMMANDS
-from tfidf_explain.diagnosis.identify.slips import ADVICE
+from tfidf_explain.commands.identify.slips import ADVICE
 
 PAGES = [ROOT / "README.md", SAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 TEXTS = {page: page.read_text(encoding="utf-8") for page in PAGES}

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from tfidf_explain.api.grid import Grid, grid
     from tfidf_explain.api.identify import Identification, identify
     from tfidf_explain.api.weights import Weights, weights
-    from tfidf_explain.corpus.counts import read_counts
     from tfidf_explain.formula.model import Formula
+    from tfidf_explain.read.corpus.counts import read_counts
 
 __version__ = "0.1.0"
 
@@ -60,7 +60,7 @@ _HOMES = {
     "api.grid": ("grid", "Grid"),
     "api.identify": ("identify", "Identification"),
     "api.weights": ("weights", "Weights"),
-    "corpus.counts": ("read_counts",),
+    "read.corpus.counts": ("read_counts",),
     "formula.model": ("Formula",),
 }
 

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 import tfidf_explain
 from tests.support import assert_weights_equal, rows_of
 from tfidf_explain import FormulaError
-from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.presets.parsing import parse_formula
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

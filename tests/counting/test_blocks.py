@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import tfidf_explain
 from tests.support import rows_of, run_main, zipf_documents
 from tfidf_explain import InputError
-from tfidf_explain.counting import cluster, merging, survey
+from tfidf_explain.counting import cluster, merging, scanner
 
 DOCUMENTS = zipf_documents(40)
 _REAL = TfidfVectorizer(sublinear_tf=True)
@@ -55,7 +55,7 @@ def test_block_size_and_jobs_change_not_one_bit(call, path, monkeypatch):
     whole = CALLS[call](path, jobs=1).to_dict()
     assert CALLS[call](path, block_size=3, jobs=1).to_dict() == whole
     assert CALLS[call](path, block_size=700, jobs=3).to_dict() == whole
-    monkeypatch.setattr(survey, "_KEPT_BYTES", 0)
+    monkeypatch.setattr(scanner, "_KEPT_BYTES", 0)
     monkeypatch.setattr(merging, "_MERGE_AFTER_TERMS", 10)
     assert CALLS[call](path, block_size=300, jobs=2).to_dict() == whole
 

@@ -9,12 +9,12 @@ import pytest
 
 from tests.support import zipf_documents
 from tfidf_explain import analyzer, arrays
-from tfidf_explain.corpus import open_corpus
-from tfidf_explain.counting.analyzer import Analyzer
-from tfidf_explain.counting.survey import Survey
-from tfidf_explain.counting.transforms import normalize
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.transforms import normalize
+from tfidf_explain.counting.scanner import CorpusScanner
 from tfidf_explain.counting.workers import Workers
-from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.presets.parsing import parse_formula
+from tfidf_explain.read.corpus import open_corpus
 
 EVERY_CHARACTER = [chr(c) for c in range(sys.maxunicode + 1) if not 0xD800 <= c < 0xE000]
 
@@ -49,7 +49,7 @@ def test_normalising_in_runs(form):
 
 def test_a_few_terms_are_found_through_the_sieve():
     documents = [*zipf_documents(400, n_words=3000), "two  spaces"]
-    statistics = Survey(open_corpus(documents), Workers()).statistics(analyzer_of("spark"))
+    statistics = CorpusScanner(open_corpus(documents), Workers()).statistics(analyzer_of("spark"))
     terms = statistics.terms.to_pylist()
     wanted = ["", "no such term", terms[-1], *random.Random(0).sample(terms, 12), terms[-1]]
     assert len(terms) > 32 * len(wanted)
@@ -64,9 +64,9 @@ def test_statistics_amended_for_a_unicode_form_equal_a_fresh_count(wanted, monke
     documents = zipf_documents(300)
     documents[::40] = [unicodedata.normalize("NFD", f"{text} việt") for text in documents[::40]]
     documents.append("e\u0301 e\u0301e\u0301")
-    fresh = Survey(open_corpus(documents), Workers()).statistics(analyzer_of(wanted))
-    survey = Survey(open_corpus(documents), Workers(block_size=2000))
-    survey.scan([analyzer_of("textbook"), analyzer_of("sklearn(ngram_range=(1, 2))")])
-    monkeypatch.setattr("tfidf_explain.counting.survey.count_block", None)  # no second pass
-    amended = survey.statistics(analyzer_of(wanted))
+    fresh = CorpusScanner(open_corpus(documents), Workers()).statistics(analyzer_of(wanted))
+    scanner = CorpusScanner(open_corpus(documents), Workers(block_size=2000))
+    scanner.scan([analyzer_of("textbook"), analyzer_of("sklearn(ngram_range=(1, 2))")])
+    monkeypatch.setattr("tfidf_explain.counting.scanner.count_block", None)  # no second pass
+    amended = scanner.statistics(analyzer_of(wanted))
     assert (by_term(amended), amended.n_empty) == (by_term(fresh), fresh.n_empty)

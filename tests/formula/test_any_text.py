@@ -13,8 +13,8 @@ from tfidf_explain.formula import variables
 from tfidf_explain.formula.expression import FUNCTION_ARITY, parse_expression
 from tfidf_explain.formula.model import PARAMETERS
 from tfidf_explain.formula.notation import text_of
-from tfidf_explain.formula.presets import all_presets
-from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.presets import all_presets
+from tfidf_explain.presets.parsing import parse_formula
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -7,8 +7,8 @@ import pytest
 
 from tfidf_explain import FormulaError, InputError, weights
 from tfidf_explain.formula.model import PARAMETERS
-from tfidf_explain.formula.presets import all_presets
-from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.presets import all_presets
+from tfidf_explain.presets.parsing import parse_formula
 
 
 def assert_parses_back(formula):

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import corpus
 from tfidf_explain import TfidfExplainError, formulas, identify, read_counts, weights
-from tfidf_explain.diagnosis.identify.result import OUTSIDE_THE_FORMULA
+from tfidf_explain.compare.match import OUTSIDE_THE_FORMULA
 
 CORPORA = [
     *map(corpus, ["messy", "scripts", "links", "vietnamese"]),

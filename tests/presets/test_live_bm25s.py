@@ -6,8 +6,8 @@ from bm25s.tokenization import _infer_stopwords
 
 from tests.presets.live import assert_cell, call, generate, scores_of, split
 from tests.support import assert_weights_equal, weights_of
-from tfidf_explain.formula.presets.bm25s import LANGUAGES
-from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.presets.bm25s import LANGUAGES
+from tfidf_explain.presets.parsing import parse_formula
 
 METHODS = ["lucene", "robertson", "atire", "bm25l", "bm25+"]
 

@@ -9,8 +9,8 @@ import pytest
 
 from tests.support import DATA, assert_weights_equal, load, weights_of
 from tfidf_explain.errors import FormulaError, MissingExtraError
-from tfidf_explain.formula.presets import find_preset
-from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.presets import find_preset
+from tfidf_explain.presets.parsing import parse_formula
 
 RECORDED = {path.stem: load(path) for path in sorted((DATA / "more_recordings/other").iterdir())}
 RUNS = [

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from tests.presets.live import assert_cell
 from tests.support import DATA, assert_weights_equal, corpus, load, recordings, weights_of
 from tfidf_explain.errors import FormulaError
-from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.presets.parsing import parse_formula
 
 POOL = "[UNK]"
 RECORDINGS = {name: each for name, each in recordings().items() if each.get("formula")}

@@ -7,8 +7,8 @@ import pytest
 
 from tests.support import corpus, weights_of
 from tfidf_explain.errors import FormulaError
-from tfidf_explain.formula.presets import find_preset
-from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.presets import find_preset
+from tfidf_explain.presets.parsing import parse_formula
 
 PRESETS = [
     *("gensim", "gensim_bm25", "nltk", "spark", "spark_hashing", "keras", "keras_legacy"),

@@ -7,7 +7,7 @@ import pytest
 
 import tfidf_explain
 from tests.support import VIETNAMESE
-from tfidf_explain.diagnosis.comparison import Gap
+from tfidf_explain.compare.cells import Gap
 from tfidf_explain.report.blocks import MarkedDocuments, Scatter, Table, Verdict, Waterfall
 from tfidf_explain.report.html import render_page
 

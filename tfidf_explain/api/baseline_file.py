@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import tfidf_explain
-from tfidf_explain.corpus.model import Corpus
-from tfidf_explain.diagnosis.check import baseline
-from tfidf_explain.diagnosis.check.digests import digest
-from tfidf_explain.diagnosis.check.drift import Baseline
+from tfidf_explain.commands.check import baseline
+from tfidf_explain.commands.check.digests import digest
+from tfidf_explain.commands.check.drift import Baseline
 from tfidf_explain.errors import InputError
+from tfidf_explain.read.corpus.model import Corpus
 from tfidf_explain.report.files import PathLike, read_whole, refuse_if_input, replacing
 
 

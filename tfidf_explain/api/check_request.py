@@ -9,11 +9,11 @@ from typing import Any
 
 from tfidf_explain.api import inputs
 from tfidf_explain.api.inputs import CorpusLike, FormulaLike, Options
-from tfidf_explain.diagnosis.check import rules
-from tfidf_explain.diagnosis.hazards.rule import Rule
-from tfidf_explain.diagnosis.pairing import Tolerance
+from tfidf_explain.commands.check import rules
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import Formula
+from tfidf_explain.hazards.rule import Rule
+from tfidf_explain.weighting.alignment import Tolerance
 
 
 @dataclass(frozen=True)

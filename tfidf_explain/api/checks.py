@@ -13,12 +13,13 @@ from tfidf_explain.api import baseline_file, inputs
 from tfidf_explain.api.check_request import Request
 from tfidf_explain.api.inputs import CorpusLike, FormulaLike, Options
 from tfidf_explain.api.results import Report
-from tfidf_explain.diagnosis.check import result
-from tfidf_explain.diagnosis.check import rules as catalogue
-from tfidf_explain.diagnosis.check.drift import check_drift
-from tfidf_explain.diagnosis.check.hazards import check_hazards
-from tfidf_explain.diagnosis.check.parity import PAST_FLOAT32, check_parity
-from tfidf_explain.diagnosis.check.result import COULD_NOT_RUN, Outcome
+from tfidf_explain.api.sides import sides_of
+from tfidf_explain.commands.check import result
+from tfidf_explain.commands.check import rules as catalogue
+from tfidf_explain.commands.check.drift import check_drift
+from tfidf_explain.commands.check.hazards import check_hazards
+from tfidf_explain.commands.check.parity import PAST_FLOAT32, check_parity
+from tfidf_explain.commands.check.result import COULD_NOT_RUN, Outcome
 from tfidf_explain.errors import InputError, TfidfExplainError
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.report import github
@@ -172,11 +173,12 @@ class _Run:
         a, b = (s if isinstance(s, Formula) else inputs.as_matrix(s, options) for s in sides)
         terms = inputs.as_vocabulary(request.vocabulary, options)
         tolerance = request.tolerance(PAST_FLOAT32)
-        return check_parity(evaluator, a, b, tolerance, terms, _name(request.vocabulary, ""))
+        both = sides_of(evaluator, (a, b), tolerance, terms)
+        return check_parity(evaluator, *both, tolerance, _name(request.vocabulary, "") or None)
 
     def _drift(self, evaluator: Evaluator) -> Outcome:
         request, update = self._request, self._update
-        corpus = evaluator.survey.corpus
+        corpus = evaluator.corpus
         baseline = baseline_file.read(request.baseline, corpus, self._position, update)
         formula = request.main_formula
         outcome, record = check_drift(evaluator, formula, baseline, request.tolerance, update)

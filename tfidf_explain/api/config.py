@@ -13,11 +13,11 @@ from typing import Any
 from tfidf_explain.api import inputs
 from tfidf_explain.api.check_request import Request
 from tfidf_explain.api.inputs import Options
-from tfidf_explain.corpus.options import ReadOptions
-from tfidf_explain.diagnosis.check.amending import amended
 from tfidf_explain.errors import InputError, TfidfExplainError, suggest
-from tfidf_explain.formula.saved import is_saved_model
-from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.models.saved import is_saved_model
+from tfidf_explain.presets.amending import amended
+from tfidf_explain.presets.parsing import parse_formula
+from tfidf_explain.read.options import ReadOptions
 from tfidf_explain.report.files import PathLike, read_whole
 
 _TABLE = "[tool.tfidf-explain]"

@@ -7,11 +7,12 @@ from typing import Any, Unpack
 from tfidf_explain.api import inputs
 from tfidf_explain.api.inputs import CorpusLike, Options
 from tfidf_explain.api.results import Report
-from tfidf_explain.diagnosis import diff as diagnosis
-from tfidf_explain.diagnosis.pairing import Tolerance
+from tfidf_explain.api.sides import sides_of
+from tfidf_explain.compare import diff as core
+from tfidf_explain.weighting.alignment import Tolerance
 
 
-class Diff(Report, diagnosis.Diff):
+class Diff(Report, core.Diff):
     _layout = "diff"
 
 
@@ -34,4 +35,5 @@ def diff(
     first, second = inputs.as_side(a, options), inputs.as_side(b, options)
     terms = inputs.as_vocabulary(vocabulary, options)
     with inputs.evaluating(corpus, options) as evaluator:
-        return Diff.of(diagnosis.diff(evaluator, first, second, tolerance, terms))
+        sides = sides_of(evaluator, (first, second), tolerance, terms)
+        return Diff.of(core.diff(evaluator, *sides, tolerance))

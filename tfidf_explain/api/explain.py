@@ -8,10 +8,10 @@ from typing import Unpack
 from tfidf_explain.api import inputs
 from tfidf_explain.api.inputs import CorpusLike, Docs, FormulaLike, Options, Terms
 from tfidf_explain.api.results import Report
-from tfidf_explain.diagnosis import explain as diagnosis
+from tfidf_explain.commands.explain import explanation as core
 
 
-class Explanation(Report, diagnosis.Explanation):
+class Explanation(Report, core.Explanation):
     _layout = "explain"
 
 
@@ -32,4 +32,4 @@ def explain(
     chosen = [inputs.as_formula(formula, options) for formula in inputs.several(formulas)]
     with inputs.evaluating(corpus, options) as evaluator:
         cells = inputs.several(terms), inputs.several(docs)
-        return Explanation.of(diagnosis.explain(evaluator, *cells, chosen, verify))
+        return Explanation.of(core.explain(evaluator, *cells, chosen, verify))

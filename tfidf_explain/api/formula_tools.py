@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from tfidf_explain import arrays
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.api import inputs
 from tfidf_explain.api.inputs import FormulaLike
-from tfidf_explain.counting.analyzer import Analyzer
-from tfidf_explain.counting.documents import Document, batch_of
-from tfidf_explain.counting.pieces import Text
-from tfidf_explain.counting.tokenizer import Tokenizer
+from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.formula.model import Formula
+from tfidf_explain.read.corpus.documents import Document, batch_of
 
 
 def custom(base: FormulaLike, **parameters: Any) -> Formula:
@@ -41,5 +41,5 @@ def analyzer(formula: FormulaLike) -> Callable[[str | Sequence[str]], list[str]]
 
 def _terms_of(analyzer: Analyzer, content: str | Sequence[str]) -> list[str]:
     document = Document(1, content if isinstance(content, str) else tuple(content), "", 1)
-    counts = Tokenizer(Text(batch_of([document]))).counts(analyzer)
+    counts = TermCounter(SplitBatch(batch_of([document]))).counts(analyzer)
     return list(arrays.take(counts.terms, np.repeat(counts.columns, counts.counts)).to_pylist())

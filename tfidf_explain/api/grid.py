@@ -7,10 +7,10 @@ from typing import Unpack
 from tfidf_explain.api import inputs
 from tfidf_explain.api.inputs import CorpusLike, Docs, FormulaLike, Options, Terms
 from tfidf_explain.api.results import Report
-from tfidf_explain.diagnosis import grid as diagnosis
+from tfidf_explain.commands.explain import grid as core
 
 
-class Grid(Report, diagnosis.Grid):
+class Grid(Report, core.Grid):
     _layout = "grid"
 
 
@@ -28,4 +28,4 @@ def grid(
     base = inputs.as_formula(formula, options)
     with inputs.evaluating(corpus, options) as evaluator:
         cells = inputs.several(terms), inputs.several(docs)
-        return Grid.of(diagnosis.grid(evaluator, *cells, base))
+        return Grid.of(core.grid(evaluator, *cells, base))

@@ -6,13 +6,13 @@ import os
 from collections.abc import Mapping
 from typing import Any, Unpack
 
-from tfidf_explain import observed
 from tfidf_explain.api import inputs
 from tfidf_explain.api.inputs import CorpusLike, FormulaLike, Options, Terms
 from tfidf_explain.api.results import Report
-from tfidf_explain.diagnosis.identify import answer, result
-from tfidf_explain.diagnosis.identify.readings import Given
+from tfidf_explain.commands.identify import answer, result
+from tfidf_explain.commands.identify.readings import Given
 from tfidf_explain.errors import InputError
+from tfidf_explain.read import matrix as observed
 
 
 class Identification(Report, result.Identification):
@@ -43,7 +43,7 @@ def identify(
     if fit is not None and not isinstance(fit, str | os.PathLike | list | tuple):
         fit = list(fit)  # type: ignore[arg-type]
     given = Given(
-        sightings=(*map(observed.parse_sighting, texts[0]), *map(observed.parse_idf, texts[1])),
+        typed=(*map(observed.parse_weight, texts[0]), *map(observed.parse_idf, texts[1])),
         matrix=None if matrix is None else inputs.as_matrix(matrix, options),
         vocabulary=inputs.as_vocabulary(vocabulary, options),
         fit=fit,

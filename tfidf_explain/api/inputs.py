@@ -7,20 +7,23 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 import numpy as np
 
-from tfidf_explain.corpus import Corpus, ReadOptions, open_corpus
 from tfidf_explain.counting.workers import Progress, Workers
 from tfidf_explain.errors import FormulaError, InputError
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.formula.saved import is_saved_model, load_formula
-from tfidf_explain.formula.text import parse_formula
+from tfidf_explain.formula.values import Documents, FitSource, fit_path
+from tfidf_explain.models.saved import is_saved_model, load_formula
+from tfidf_explain.presets.parsing import parse_formula
+from tfidf_explain.read.corpus import Corpus, ReadOptions, open_corpus
 from tfidf_explain.weighting.evaluator import Evaluator
 
 if TYPE_CHECKING:
-    from tfidf_explain.observed import ObservedMatrix
+    from tfidf_explain.read.matrix import ObservedMatrix
 
 
 CorpusLike: TypeAlias = str | os.PathLike[str] | Corpus | Iterable[str] | Iterable[Iterable[str]]
@@ -65,7 +68,28 @@ def evaluating(corpus: CorpusLike, options: Options) -> Iterator[Evaluator]:
 
             client = stack.enter_context(connected(given["scheduler"]))
         workers = Workers(**of(Workers), client=client)
-        yield Evaluator(open_corpus(corpus, ReadOptions(**of(ReadOptions))), workers)
+        yield evaluator_of(open_corpus(corpus, ReadOptions(**of(ReadOptions))), workers)
+
+
+def evaluator_of(corpus: Corpus, workers: Workers | None = None) -> Evaluator:
+    """An evaluator that can open the documents which a formula's `fit` names."""
+    return Evaluator(corpus, workers or Workers(), partial(_open_fit, corpus))
+
+
+def _open_fit(corpus: Corpus, source: FitSource) -> Corpus:
+    """A file is read with the corpus's own options, if it is of the same kind."""
+    if isinstance(source, Documents):
+        return open_corpus(source.items)
+    assert isinstance(source, str)
+    if source == "-":
+        raise InputError("fit cannot read standard input.", "give it a file")
+    options = dataclasses.replace(corpus.options, id_column=None)
+    if Path(source).suffixes[-1:] != Path(corpus.path or source).suffixes[-1:]:
+        options = dataclasses.replace(options, input_format=None, column=None)
+    try:
+        return open_corpus(fit_path(source), options)
+    except InputError as error:
+        raise InputError(f"fit: {error.message}", error.hint) from None
 
 
 def several(value: Any) -> list[Any]:
@@ -88,13 +112,13 @@ def as_formula(formula: FormulaLike, options: Options) -> Formula:
         raise FormulaError(
             f"a formula is text or a scikit-learn vectorizer, not {type(formula).__name__}."
         )
-    from tfidf_explain.formula.live import formula_of
+    from tfidf_explain.models.live import formula_of
 
     return formula_of(formula)
 
 
 def as_matrix(matrix: Any, options: Options) -> ObservedMatrix:
-    from tfidf_explain import observed
+    from tfidf_explain.read import matrix as observed
 
     if isinstance(matrix, str | os.PathLike):
         return observed.read_matrix(matrix, options.get("encoding"))
@@ -119,7 +143,7 @@ def as_vocabulary(vocabulary: Any, options: Options) -> tuple[str, ...] | None:
     if vocabulary is None:
         return None
     if isinstance(vocabulary, str | os.PathLike):
-        from tfidf_explain.observed import read_vocabulary
+        from tfidf_explain.read.matrix import read_vocabulary
 
         return read_vocabulary(vocabulary, options.get("encoding"))
     terms = list(vocabulary)

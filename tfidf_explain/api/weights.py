@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Unpack
 from tfidf_explain.api import inputs
 from tfidf_explain.api.inputs import CorpusLike, FormulaLike, Options
 from tfidf_explain.api.results import Report
-from tfidf_explain.diagnosis import weights as diagnosis
+from tfidf_explain.commands.explain import weights as core
 from tfidf_explain.report import data
 from tfidf_explain.report.formats import WEIGHTS
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from scipy import sparse
 
 
-class Weights(Report, diagnosis.Weights):
+class Weights(Report, core.Weights):
     formats = WEIGHTS
     _layout = "weights"
 
@@ -61,4 +61,4 @@ def weights(
     """The whole matrix under one formula."""
     chosen = inputs.as_formula(formula, options)
     with inputs.evaluating(corpus, options) as evaluator:
-        return Weights.of(diagnosis.weights(evaluator, chosen))
+        return Weights.of(core.weights(evaluator, chosen))

@@ -56,7 +56,7 @@ def command(update: bool, output: str | None, format: str | None, **flags: Any) 
     CORPUS, runs the checks in pyproject.toml. Exits with 1 if one fails."""
     from tfidf_explain.api.check_request import Request
     from tfidf_explain.api.checks import planned, run_checks
-    from tfidf_explain.diagnosis.check.result import COULD_NOT_RUN
+    from tfidf_explain.commands.check.result import COULD_NOT_RUN
     from tfidf_explain.report import github
 
     asked = {each.name: flags.pop(each.name) for each in fields(Request) if each.name in flags}

@@ -9,7 +9,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from tfidf_explain.corpus.options import INPUT_FORMATS
+from tfidf_explain.read.options import INPUT_FORMATS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -50,7 +50,7 @@ class _Formula(_Text):
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
-        from tfidf_explain.formula.presets import all_presets
+        from tfidf_explain.presets import all_presets
 
         presets = [
             CompletionItem(name, help=preset.summary)

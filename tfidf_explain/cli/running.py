@@ -68,7 +68,7 @@ def _corpus(
     if corpus and counts:
         raise click.UsageError("Give CORPUS or --counts, not both.", click.get_current_context())
     if counts:
-        from tfidf_explain.corpus.counts import read_counts
+        from tfidf_explain.read.corpus.counts import read_counts
 
         return read_counts(counts, n_docs, flags["encoding"])
     if n_docs:
@@ -85,8 +85,8 @@ def _corpus(
 
 def _files_behind(texts: Iterable[str]) -> Iterator[str | Path]:
     """A preset's name is not the folder that happens to be called the same."""
-    from tfidf_explain.formula.text import parse_formula
     from tfidf_explain.formula.values import fit_path
+    from tfidf_explain.presets.parsing import parse_formula
 
     for text in texts:
         try:

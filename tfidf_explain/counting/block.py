@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from tfidf_explain import arrays
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.arrays import Ints
-from tfidf_explain.corpus.model import Batch, Block
-from tfidf_explain.counting.analyzer import Analyzer
-from tfidf_explain.counting.holders import Holders, Probe
-from tfidf_explain.counting.pieces import Text
+from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.counting.statistics import Statistics
-from tfidf_explain.counting.tokenizer import Tokenizer
+from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
+from tfidf_explain.read.corpus.model import Batch, Block
 
 R = TypeVar("R")
 
@@ -43,21 +43,21 @@ class KeptBlock:
 
     def __init__(self, block: Block) -> None:
         self._block = block
-        self._text: Text | None = None
+        self._text: SplitBatch | None = None
 
-    def text(self) -> Text:
-        self._text = self._text or Text(self._block.load())
+    def text(self) -> SplitBatch:
+        self._text = self._text or SplitBatch(self._block.load())
         return self._text
 
     def load(self) -> Batch:
         return self.text().batch
 
 
-def text_of(block: Block) -> Text:
-    return block.text() if isinstance(block, KeptBlock) else Text(block.load())
+def text_of(block: Block) -> SplitBatch:
+    return block.text() if isinstance(block, KeptBlock) else SplitBatch(block.load())
 
 
-def measure_and_run(job: Callable[[Text], R], block: Block) -> tuple[Extent, R]:
+def measure_and_run(job: Callable[[SplitBatch], R], block: Block) -> tuple[Extent, R]:
     text = text_of(block)
     batch = text.batch
     size = len(arrays.bytes_in(batch.strings))
@@ -68,16 +68,19 @@ def measure_and_run(job: Callable[[Text], R], block: Block) -> tuple[Extent, R]:
 @dataclass(frozen=True)
 class Counted:
     statistics: dict[Analyzer, Statistics]
-    holders: list[Holders]
+    holders: list[TermDocuments]
     rows_changed: dict[str, Ints]
     """For each Unicode form that an analyzer asked for, the rows that were not in it already."""
 
 
 def count_block(
-    analyzers: Sequence[Analyzer], probes: Sequence[Probe], keep_counts: bool, text: Text
+    analyzers: Sequence[Analyzer],
+    terms_sought: Sequence[TermSpellings],
+    keep_counts: bool,
+    text: SplitBatch,
 ) -> Counted:
-    tokenizer = Tokenizer(text)
-    counts = {analyzer: tokenizer.counts(analyzer) for analyzer in analyzers}
+    counter = TermCounter(text)
+    counts = {analyzer: counter.counts(analyzer) for analyzer in analyzers}
     if keep_counts or len(text.batch) == 1:  # one huge document is sure to be wanted again
         text.kept_counts |= {analyzer.unhashed: each for analyzer, each in counts.items()}
     inputs = {analyzer: (counts[analyzer], analyzer.n_features) for analyzer in analyzers}
@@ -85,6 +88,6 @@ def count_block(
     forms = filter(None, {analyzer.unicode_form for analyzer in analyzers})
     return Counted(
         {analyzer: statistics[each] for analyzer, each in inputs.items()},
-        [Holders.of(probe, counts) for probe in probes],
-        {form: tokenizer.rows_changed_by(form) for form in forms},
+        [TermDocuments.of(spellings, counts) for spellings in terms_sought],
+        {form: counter.rows_changed_by(form) for form in forms},
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from tfidf_explain.counting.analyzer import Analyzer
+from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.counting.workers import Workers
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from tfidf_explain.diagnosis.comparison import Gap
-from tfidf_explain.diagnosis.grid import Grid, GridCell
-from tfidf_explain.diagnosis.marks import MarkedDocument
+from tfidf_explain.commands.explain.grid import Grid, GridCell
+from tfidf_explain.compare.cells import Gap
+from tfidf_explain.compare.marks import MarkedDocument
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Results to JSON. A result's fields are its keys."""
+"""Results to JSON."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.notation import text_of
 from tfidf_explain.report.escaping import INVISIBLE
+from tfidf_explain.report.keys import KEYS
 
 VERSION = 1
 
@@ -28,8 +29,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     if dataclasses.is_dataclass(value):
-        fields = (each for each in dataclasses.fields(value) if each.metadata.get("json", True))
-        return {each.name: plain(getattr(value, each.name)) for each in fields}
+        keys = (entry.split("=") for entry in KEYS[type(value).__name__].split())
+        return {key[0]: plain(getattr(value, key[-1])) for key in keys}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return plain(value.item())  # a NumPy scalar

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Strings
-from tfidf_explain.diagnosis.weights import Weights
+from tfidf_explain.commands.explain.weights import Weights
 from tfidf_explain.report import data
 from tfidf_explain.weighting.matrix import Matrix
 

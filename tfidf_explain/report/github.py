@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from tfidf_explain.diagnosis.check.result import COULD_NOT_RUN, Check, Finding, Outcome
-from tfidf_explain.diagnosis.hazards.rule import ERROR
+from tfidf_explain.commands.check.result import COULD_NOT_RUN, Check, Finding, Outcome
 from tfidf_explain.errors import InputError
+from tfidf_explain.hazards.rule import ERROR
 from tfidf_explain.report.escaping import inert_in_logs, visible
 from tfidf_explain.report.layout.check import command_line, extent, verdict
 

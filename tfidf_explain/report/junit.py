@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from junitparser import Error, Failure, JUnitXml, TestCase, TestSuite
 
-from tfidf_explain.diagnosis.check.result import COULD_NOT_RUN, FAILED, Check, Outcome
-from tfidf_explain.diagnosis.hazards.rule import ERROR
+from tfidf_explain.commands.check.result import COULD_NOT_RUN, FAILED, Check, Outcome
+from tfidf_explain.hazards.rule import ERROR
 from tfidf_explain.report import terminal
 from tfidf_explain.report.escaping import visible
 from tfidf_explain.report.layout.check import outcome_blocks

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from tfidf_explain.diagnosis.summary import CorpusSummary
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.formula.saved import is_saved_model
+from tfidf_explain.models.saved import is_saved_model
 from tfidf_explain.report.blocks import Span
 from tfidf_explain.report.escaping import shell_word
+from tfidf_explain.weighting.summary import CorpusSummary
 
 DECIMALS = 6
 _DIGITS = "0123456789."
@@ -86,12 +86,27 @@ def labels_for(sides: Sequence[Formula | str], width: int = 30) -> list[str]:
     return labels
 
 
-def command(name: str, corpus: CorpusSummary, *arguments: object) -> str:
-    words = [name, *corpus.arguments, *map(str, arguments)]
-    words += ["--trust-pickle"] * any(
-        isinstance(a, Formula) and is_saved_model(a.text) for a in arguments
-    )
-    return " ".join(["tfidf-explain", *map(shell_word, words)])
+def command(name: str, corpus: CorpusSummary, *sides: object, **keywords: object) -> str:
+    """The command line for a call of the API's function `name` on the same corpus."""
+    path = corpus.path or "CORPUS"
+    words = [name, *["--counts"] * corpus.is_counts, f"./{path}" if path[0] == "-" else path]
+    words += _flags({"n_docs": corpus.given_n_docs, **vars(corpus.options)})
+    words += [*map(str, sides), *_flags(keywords)]
+    given = (*sides, *(each for value in keywords.values() for each in _each(value)))
+    is_pickle = any(isinstance(each, Formula) and is_saved_model(each.text) for each in given)
+    return " ".join(["tfidf-explain", *map(shell_word, words), *["--trust-pickle"] * is_pickle])
+
+
+def _each(value: object) -> Sequence[object]:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _flags(keywords: Mapping[str, object]) -> Iterator[str]:
+    for keyword, value in keywords.items():
+        for each in () if value is None or value is False else _each(value):
+            yield "-f" if keyword == "formula" else f"--{keyword.replace('_', '-')}"
+            if each is not True:
+                yield str(each)
 
 
 def what_was_read(corpus: CorpusSummary) -> str:

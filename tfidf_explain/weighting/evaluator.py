@@ -2,33 +2,29 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import chain
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
 from tfidf_explain import arrays
-from tfidf_explain.arrays import Strings
-from tfidf_explain.corpus import Corpus, open_corpus
-from tfidf_explain.counting.analyzer import Analyzer
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.pieces import SplitBatch
+from tfidf_explain.arrays import Ints, Strings
+from tfidf_explain.counting.block import Extent
+from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.counting.counts import Counts
+from tfidf_explain.counting.scanner import CorpusScanner
 from tfidf_explain.counting.statistics import Statistics
-from tfidf_explain.counting.survey import Survey
+from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
 from tfidf_explain.counting.workers import Workers
-from tfidf_explain.errors import FormulaError, InputError
 from tfidf_explain.formula.model import VOCABULARY, Formula
-from tfidf_explain.formula.preset import (
-    CROSSED_DF_LIMITS,
-    EMPTY_DOCUMENT,
-    EMPTY_VOCABULARY,
-    INFINITE_IDF,
-)
-from tfidf_explain.formula.values import Documents, FitSource, Source, fit_path
-from tfidf_explain.weighting.rows import Rows
+from tfidf_explain.formula.values import FitSource, Source
+from tfidf_explain.read.corpus import Batch, Corpus
+from tfidf_explain.read.corpus.documents import Document
+from tfidf_explain.weighting.rows import CountedRows
 from tfidf_explain.weighting.stages import Weighting
 from tfidf_explain.weighting.vocabulary import Vocabulary
 
@@ -36,10 +32,19 @@ R = TypeVar("R")
 
 
 class Evaluator:
-    def __init__(self, corpus: Corpus, workers: Workers | None = None) -> None:
-        self.workers = workers or Workers()
-        self.survey = Survey(corpus, self.workers)
-        self._surveys: dict[FitSource, Survey] = {Source.CORPUS: self.survey}
+    """Answers every question about one corpus, and remembers what it has counted and fitted.
+
+    `open_fit` supplies the other documents that a formula's `fit` names.
+    """
+
+    def __init__(
+        self, corpus: Corpus, workers: Workers, open_fit: Callable[[FitSource], Corpus]
+    ) -> None:
+        self.corpus = corpus
+        self.workers = workers
+        self._open_fit = open_fit
+        self._scanner = CorpusScanner(corpus, workers)
+        self._scanners: dict[FitSource, CorpusScanner] = {Source.CORPUS: self._scanner}
         self._vocabularies: dict[Hashable, Vocabulary] = {}
         self._avg_l2: dict[Formula, float] = {}
 
@@ -52,27 +57,31 @@ class Evaluator:
             if all_rows:
                 wanted.setdefault(Source.CORPUS, []).append(Analyzer.of(formula).unhashed)
         for source, analyzers in wanted.items():
-            self.survey_of(source).scan(analyzers, keep_counts=all_rows)
+            self._scanner_of(source).scan(analyzers, keep_counts=all_rows)
 
-    def survey_of(self, source: FitSource) -> Survey:
-        if source not in self._surveys:
-            self._surveys[source] = Survey(self._open(source), self.workers)
-        return self._surveys[source]
+    def find_terms(
+        self, terms: Sequence[TermSpellings], also_count: Iterable[Analyzer] = ()
+    ) -> list[TermDocuments]:
+        """The documents that hold each term, found in the pass that counts the corpus."""
+        return self._scanner.scan(also_count, terms)
 
     def vocabulary(self, formula: Formula) -> Vocabulary:
+        """What the formula learns from the documents that it is fitted on."""
         analyzer = Analyzer.of(formula)
         ranking_type = formula.max_features and formula.dtype
         key = (analyzer, ranking_type, *formula.values(VOCABULARY).values())
         if key not in self._vocabularies:
             in_order = "first_seen" in formula.ties
-            parts = [self.survey_of(each).statistics(analyzer, in_order) for each in formula.fit]
+            parts = [self._scanner_of(each).statistics(analyzer, in_order) for each in formula.fit]
             self._vocabularies[key] = Vocabulary(formula, Statistics.merge(parts))
         return self._vocabularies[key]
 
-    def rows(self, formula: Formula, counts: Counts) -> Rows:
-        return Rows(counts, self.vocabulary(formula), formula.unseen)
+    def rows(self, formula: Formula, counts: Counts) -> CountedRows:
+        """Some counts, as the formula's vocabulary sees them."""
+        return CountedRows(counts, self.vocabulary(formula), formula.unseen)
 
     def weigh(self, formula: Formula, counts: Counts) -> Weighting:
+        """Every stage of the formula on some counts."""
         return Weighting(formula, self.rows(formula, counts), self._fit(formula))
 
     def over_corpus(
@@ -86,59 +95,70 @@ class Evaluator:
         def run(first_row: int, *counts: Counts) -> R:
             return job(first_row, *map(self.weigh, formulas, counts))
 
-        return self.survey.over_counts(list(map(Analyzer.of, formulas)), run, task)
+        return self._scanner.over_counts(list(map(Analyzer.of, formulas)), run, task)
+
+    def over_counts(
+        self, analyzer: Analyzer, job: Callable[[int, Counts], R], source: FitSource = Source.CORPUS
+    ) -> Iterator[R]:
+        """Calls `job(first_row, counts)` on each block of rows, and yields in order."""
+        return self._scanner_of(source).over_counts([analyzer], job, "Counting")
+
+    def over_texts(
+        self, job: Callable[[int, SplitBatch], R], task: str, analyzers: Iterable[Analyzer] = ()
+    ) -> Iterator[R]:
+        """Calls `job(first_row, batch)` on each block. `analyzers` are those that the job runs."""
+        return self._scanner.over_texts(job, task, analyzers)
+
+    def statistics(self, analyzer: Analyzer) -> Statistics:
+        """Each term's df and total count in the corpus in hand, whatever a formula is fitted on."""
+        return self._scanner.statistics(analyzer)
 
     def listed_terms(self, formula: Formula) -> Strings:
         """The corpus's terms that the formula keeps, the commonest first."""
-        statistics = self.survey.statistics(Analyzer.of(formula).unhashed)
-        kept = np.flatnonzero(self.vocabulary(formula).facts(statistics.terms).kept)
+        statistics = self._scanner.statistics(Analyzer.of(formula).unhashed)
+        kept = np.flatnonzero(self.vocabulary(formula).term_stats(statistics.terms).kept)
         kept = kept[statistics.cf[kept] > 0]
         return arrays.take(statistics.terms, kept[np.argsort(-statistics.df[kept], kind="stable")])
 
-    def accept(self, formula: Formula) -> None:
-        """Refuses what the formula's library would. `custom(...)` always has a value."""
-        if formula.origin is None or formula.changes:
-            return
-        refusals, vocabulary = formula.origin.refusals, self.vocabulary(formula)
-        if CROSSED_DF_LIMITS in refusals and not formula.vocabulary:
-            low, high = (x.documents(vocabulary.n_docs) for x in (formula.min_df, formula.max_df))
-            if high < low:
-                raise FormulaError(
-                    f"{formula}: {refusals[CROSSED_DF_LIMITS]} ({high:g} against {low:g}).",
-                    "a whole number is a count of documents, and a decimal is a share of them",
-                )
-        if EMPTY_VOCABULARY in refusals and not vocabulary.size:
-            raise _empty_vocabulary(formula, vocabulary)
-        if EMPTY_DOCUMENT in refusals and not all(
-            self.over_corpus([formula], lambda _, each: each.rows.of_rows("length").all())
-        ):
-            raise FormulaError(
-                f"{formula}: {refusals[EMPTY_DOCUMENT]}, and the corpus has one.",
-                "remove the documents that have no terms",
-            )
-        may_be_unseen = INFINITE_IDF in refusals and Source.CORPUS not in formula.fit
-        if may_be_unseen and any(
-            self.over_corpus([formula], lambda _, each: np.isinf(each.raw).any())
-        ):
-            raise FormulaError(
-                f"{formula}: {refusals[INFINITE_IDF]}.",
-                "a term of the vocabulary is in no fitted document: remove it, or smooth the idf",
-            )
+    def is_in_form(self, unicode_form: str | None) -> bool:
+        """Whether a pass has shown that this Unicode form changes no document."""
+        return self._scanner.is_in_form(unicode_form)
 
-    def _open(self, source: FitSource) -> Corpus:
-        options = self.survey.corpus.options
-        if isinstance(source, Documents):
-            return open_corpus(source.items)
-        assert isinstance(source, str)
-        if source == "-":
-            raise InputError("fit cannot read standard input.", "give it a file")
-        own_suffixes = Path(self.survey.corpus.path or source).suffixes[-1:]
-        if Path(source).suffixes[-1:] != own_suffixes:
-            options = dataclasses.replace(options, input_format=None, column=None)
-        try:
-            return open_corpus(fit_path(source), dataclasses.replace(options, id_column=None))
-        except InputError as error:
-            raise InputError(f"fit: {error.message}", error.hint) from None
+    @property
+    def extent(self) -> Extent:
+        """How many documents, lines and bytes the corpus has."""
+        return self._scanner.extent
+
+    def documents(self, numbers: Iterable[int]) -> list[Document]:
+        """The documents with these numbers, which count from 1, in the order asked."""
+        return self._scanner.documents(numbers)
+
+    def counter_of(self, documents: Sequence[Document]) -> TermCounter:
+        """A counter for some of the corpus's documents, shared by all who ask for the same."""
+        return self._scanner.counter_of(documents)
+
+    def batches(self, source: FitSource = Source.CORPUS) -> Iterator[Batch]:
+        """All the documents of the corpus, or of another that a formula is fitted on."""
+        return self._scanner_of(source).batches()
+
+    def ids(self) -> Strings | None:
+        """The user's own names for the documents, if there are any."""
+        return self._scanner.ids()
+
+    def lines(self) -> Ints:
+        """Each document's line in its file."""
+        return self._scanner.lines()
+
+    def numbers_of(self, ids: Sequence[str]) -> dict[str, int]:
+        """The numbers of the documents that have these ids."""
+        known = self.ids() if ids else None
+        found = [] if known is None else arrays.find(arrays.strings(ids), known).tolist()
+        return {name: index + 1 for name, index in zip(ids, found, strict=False) if index >= 0}
+
+    def _scanner_of(self, source: FitSource) -> CorpusScanner:
+        if source not in self._scanners:
+            self._scanners[source] = CorpusScanner(self._open_fit(source), self.workers)
+        return self._scanners[source]
 
     def _fit(self, formula: Formula) -> float:
         """Returns the mean Euclidean length of the fitted documents, if the formula uses it."""
@@ -150,22 +170,7 @@ class Evaluator:
             return list(Weighting(formula, self.rows(formula, counts)).variable("l2"))
 
         if formula not in self._avg_l2:
-            blocks = (
-                block
-                for survey in map(self.survey_of, formula.fit)
-                for block in survey.over_counts([Analyzer.of(formula)], lengths, "Measuring")
-            )
+            analyzer = Analyzer.of(formula)
+            blocks = (b for each in formula.fit for b in self.over_counts(analyzer, lengths, each))
             self._avg_l2[formula] = math.fsum(chain.from_iterable(blocks)) / n_fitted
         return self._avg_l2[formula]
-
-
-def _empty_vocabulary(formula: Formula, vocabulary: Vocabulary) -> FormulaError:
-    if found := len(vocabulary.statistics.terms):
-        return FormulaError(
-            f"{formula} leaves an empty vocabulary: after pruning, none of {found:,} terms remain.",
-            "try a lower min_df or a higher max_df",
-        )
-    return FormulaError(
-        f"{formula} leaves an empty vocabulary: no document has a token that it keeps.",
-        "the documents may hold only stop words, punctuation or words too short for it",
-    )

@@ -9,10 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 from tfidf_explain import arrays
+from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.arrays import Floats, Ints, Strings
-from tfidf_explain.counting.analyzer import Analyzer
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.refusals import refuse_as_library
 from tfidf_explain.weighting.stages import Weighting
 
 
@@ -48,6 +49,10 @@ class Matrix:
     def keys(self) -> Ints:
         return arrays.cell_keys(arrays.rows_of(self.offsets), self.columns)
 
+    def listed_terms(self) -> Strings:
+        """The terms of the columns that hold a cell."""
+        return arrays.take(self.terms, np.flatnonzero(np.bincount(self.columns)))
+
     def between(self, start: int, stop: int) -> Matrix:
         offsets = self.offsets[start : stop + 1]
         return self._of_cells(slice(offsets[0], offsets[-1]), offsets - offsets[0])
@@ -77,7 +82,7 @@ class Matrix:
 def whole_matrix(evaluator: Evaluator, formula: Formula) -> Matrix:
     """With the vocabulary's columns, in its order."""
     evaluator.prepare([formula], all_rows=True)
-    evaluator.accept(formula)
+    refuse_as_library(evaluator, formula)
     terms = _columns(evaluator, formula)
 
     def listed(_: int, weighting: Weighting) -> Matrix:
@@ -85,7 +90,7 @@ def whole_matrix(evaluator: Evaluator, formula: Formula) -> Matrix:
         return matrix.renumbered(terms, arrays.find(matrix.terms, terms))
 
     # Filled in place, since joining the parts at the end would need the memory twice.
-    statistics = evaluator.survey.statistics(Analyzer.of(formula).unhashed)
+    statistics = evaluator.statistics(Analyzer.of(formula).unhashed)
     most = int(np.minimum(statistics.df, statistics.n_counted).sum())
     columns, values = np.empty(most, np.int32), np.empty(most, formula.dtype)
     sizes, filled = [], 0

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from tfidf_explain import arrays
+from tfidf_explain.analysis.tokenizers import lengths_of
 from tfidf_explain.arrays import Floats, Ints, Mask
 from tfidf_explain.counting.counts import Counts
-from tfidf_explain.counting.cutters import lengths_of
 from tfidf_explain.weighting.vocabulary import POOL, Vocabulary
 
 _EXACT_LENGTHS = 24
@@ -25,7 +25,7 @@ def in_one_byte(length: Floats) -> Floats:
     return stored
 
 
-class Rows:
+class CountedRows:
     """Dropped terms and zero counts keep their cells, so that every stage lines up with `counts`
     and a cell without a weight can be explained like any other."""
 
@@ -33,8 +33,8 @@ class Rows:
         self.unseen = unseen
         self.counts = counts
         self.vocabulary = vocabulary
-        self.facts = vocabulary.facts(counts.terms)
-        self.kept: Mask = self.facts.kept[counts.columns]
+        self.term_stats = vocabulary.term_stats(counts.terms)
+        self.kept: Mask = self.term_stats.kept[counts.columns]
         """Cells whose term is in the vocabulary."""
         self.count: Ints = counts.counts
         """What tf is taken of: under hashing, the count of the whole column."""
@@ -44,8 +44,8 @@ class Rows:
         """Cells that make up the document's vector: under hashing, one for each column."""
         self.pooled: Ints = np.zeros(0, np.int64)
         self._of_rows: dict[str, Floats] = {}
-        if self.facts.column is not None:
-            self._merge_collisions(self.facts.column)
+        if self.term_stats.column is not None:
+            self._merge_collisions(self.term_stats.column)
         elif unseen == "pool":
             self._fill_pool()
 
@@ -58,7 +58,7 @@ class Rows:
         self._of_rows["length"] = lengths
 
     def of_terms(self, name: str) -> Ints:
-        return (self.facts.df if name == "df" else self.facts.cf)[self.counts.columns]
+        return (self.term_stats.df if name == "df" else self.term_stats.cf)[self.counts.columns]
 
     def of_rows(self, name: str) -> Floats:
         if name not in self._of_rows:

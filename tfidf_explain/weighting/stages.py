@@ -16,7 +16,7 @@ from tfidf_explain.formula.expression import Expression, Name, Operation
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import StoredIdf
 from tfidf_explain.weighting.arithmetic import Scope, evaluate
-from tfidf_explain.weighting.rows import Rows, in_one_byte
+from tfidf_explain.weighting.rows import CountedRows, in_one_byte
 
 _NEGLIGIBLE = 1e-12  # what gensim takes for zero when it counts a vector's terms
 
@@ -42,7 +42,7 @@ class Weighting:
     """One formula on some rows. Each stage is worked out when it is first asked for."""
 
     formula: Formula
-    rows: Rows
+    rows: CountedRows
     avg_l2: float = 0.0
 
     def variable(self, name: str) -> Any:

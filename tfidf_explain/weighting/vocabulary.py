@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from tfidf_explain import arrays
+from tfidf_explain.analysis.tokenizers import lengths_of
 from tfidf_explain.arrays import Ints, Mask, Strings
 from tfidf_explain.counting import hashing
-from tfidf_explain.counting.cutters import lengths_of
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.formula.model import Formula
 
@@ -21,26 +21,26 @@ T = TypeVar("T")
 POOL = "[UNK]"
 """The column in which `unseen='pool'` gathers every term outside the vocabulary."""
 
-FATES = (None, "fit", "vocabulary", "min_df", "max_df", "min_cf", "max_features")
+DROPPED_BY = (None, "fit", "vocabulary", "min_df", "max_df", "min_cf", "max_features")
 """The parameter that drops a term, or None for one that is kept."""
 
 _REMEMBERED = 16
 
 
 @dataclass(frozen=True)
-class Facts:
+class TermStats:
     """What the vocabulary knows of some terms."""
 
     df: Ints
     cf: Ints
-    fate: Ints
-    """Indexes into FATES."""
+    dropped_by: Ints
+    """Indexes into DROPPED_BY."""
     column: Ints | None = None
     """Under hashing, equal for terms that collide."""
 
     @cached_property
     def kept(self) -> Mask:
-        return np.equal(self.fate, 0)
+        return np.equal(self.dropped_by, 0)
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Vocabulary:
         self._n_measured = statistics.n_counted - left_out
         self.n_docs = formula.n_docs or self._n_measured + statistics.n_elsewhere
         self._cut: tuple[Ints, Ints] | None = None
-        self._own = Facts(self.statistics.df, self.statistics.cf, self._fates())
+        self._own = TermStats(self.statistics.df, self.statistics.cf, self._dropped_by())
         self._remembered: dict[Hashable, tuple[object, Any]] = {}
 
     @property
@@ -79,10 +79,10 @@ class Vocabulary:
             return arrays.strings(self._fixed.terms)
         return arrays.take(self.statistics.terms, self.statistics.sorted(np.flatnonzero(self.kept)))
 
-    def facts(self, terms: Strings) -> Facts:
+    def term_stats(self, terms: Strings) -> TermStats:
         if terms is self.statistics.terms:
             return self._own
-        return self.remember("facts", terms, lambda: self._look_up(terms))
+        return self.remember("term_stats", terms, lambda: self._look_up(terms))
 
     def remember(self, name: Hashable, about: object, compute: Callable[[], T]) -> T:
         """For what every chunk of a matrix would otherwise work out again."""
@@ -125,7 +125,7 @@ class Vocabulary:
             cf = cf * (lengths_of(self.statistics.terms)[self.kept] + 1)
         return int(cf.sum()) / max(self._n_measured, 1)
 
-    def _look_up(self, terms: Strings) -> Facts:
+    def _look_up(self, terms: Strings) -> TermStats:
         column = None
         if self._formula.n_features:
             terms, column = hashing.columns_of(terms, self._formula.n_features)
@@ -141,32 +141,32 @@ class Vocabulary:
             result[known] = values[found[known]]
             return result
 
-        fate = of_each(self._own.fate, 0 if is_kept else FATES.index(unseen))
-        return Facts(of_each(self._own.df, 0), of_each(self._own.cf, 0), fate, column)
+        dropped_by = of_each(self._own.dropped_by, 0 if is_kept else DROPPED_BY.index(unseen))
+        return TermStats(of_each(self._own.df, 0), of_each(self._own.cf, 0), dropped_by, column)
 
-    def _fates(self) -> Ints:
+    def _dropped_by(self) -> Ints:
         formula, statistics = self._formula, self.statistics
-        fate = np.zeros(len(statistics.terms), np.int8)
+        dropped_by = np.zeros(len(statistics.terms), np.int8)
         if self._fixed:
             listed = arrays.find(statistics.terms, arrays.strings(self._fixed.terms))
-            fate[listed < 0] = FATES.index("vocabulary")
-            return fate
+            dropped_by[listed < 0] = DROPPED_BY.index("vocabulary")
+            return dropped_by
         if formula.min_cf > 1:
-            fate[statistics.cf < formula.min_cf] = FATES.index("min_cf")
+            dropped_by[statistics.cf < formula.min_cf] = DROPPED_BY.index("min_cf")
         # A share is of the documents counted, so that `n_docs` changes N and nothing else.
         n_docs = self._n_measured + statistics.n_elsewhere
-        fate[statistics.df > formula.max_df.documents(n_docs)] = FATES.index("max_df")
+        dropped_by[statistics.df > formula.max_df.documents(n_docs)] = DROPPED_BY.index("max_df")
         least = formula.min_df.documents(n_docs)
         if formula.floor_min_df:
             least = int(least)
-        fate[statistics.df < least] = FATES.index("min_df")
-        candidates = np.flatnonzero(fate == 0)
+        dropped_by[statistics.df < least] = DROPPED_BY.index("min_df")
+        candidates = np.flatnonzero(dropped_by == 0)
         if formula.max_features is not None and len(candidates) > formula.max_features:
             scores = statistics.df if formula.rank_by == "df" else statistics.cf
             self._cut = candidates, scores[candidates]
-            fate[candidates] = FATES.index("max_features")
-            fate[self._top(candidates, scores, formula.max_features)] = 0
-        return fate
+            dropped_by[candidates] = DROPPED_BY.index("max_features")
+            dropped_by[self._top(candidates, scores, formula.max_features)] = 0
+        return dropped_by
 
     def _top(self, candidates: Ints, scores: Ints, how_many: int) -> Ints:
         ties = self._formula.ties

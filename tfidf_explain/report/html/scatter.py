@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from tfidf_explain.diagnosis.comparison import Gap
+from tfidf_explain.compare.cells import Gap
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import Scatter
 from tfidf_explain.report.html.axis import Axis

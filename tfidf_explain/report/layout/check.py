@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from tfidf_explain.diagnosis.check.result import (
+from tfidf_explain.commands.check.result import (
     COULD_NOT_RUN,
     FAILED,
     PASSED,
@@ -15,7 +15,7 @@ from tfidf_explain.diagnosis.check.result import (
     Move,
     Outcome,
 )
-from tfidf_explain.diagnosis.hazards.rule import ERROR, NOTE
+from tfidf_explain.hazards.rule import ERROR, NOTE
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
@@ -83,7 +83,9 @@ def outcome_blocks(outcome: Outcome) -> Iterator[Block]:
 
 
 def command_line(invocation: Invocation) -> str:
-    return words.command(invocation.name, invocation.corpus, *invocation.arguments)
+    return words.command(
+        invocation.name, invocation.corpus, *invocation.sides, **invocation.keywords
+    )
 
 
 def extent(finding: Finding, outcome: Outcome) -> str:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from tfidf_explain.diagnosis.agreement import Fix
-from tfidf_explain.diagnosis.causes import Cause, SetAside
-from tfidf_explain.diagnosis.grid import Range
-from tfidf_explain.diagnosis.hazards.mentions import Mention
-from tfidf_explain.diagnosis.installed import Verification
-from tfidf_explain.diagnosis.summary import CorpusSummary
+from tfidf_explain.commands.explain.grid import Range
+from tfidf_explain.compare.fixes import Fix
+from tfidf_explain.compare.proof import Cause, SetAside
 from tfidf_explain.formula.model import PARAMETERS, Formula
+from tfidf_explain.hazards.mentions import Mention
+from tfidf_explain.models.verification import Verification
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Bar,
@@ -25,6 +24,7 @@ from tfidf_explain.report.blocks import (
     Waterfall,
     listing,
 )
+from tfidf_explain.weighting.summary import CorpusSummary
 
 ROOM_FOR_NUMBERS = 46
 """Of 80 columns, what a table can give to weights under their formulas' names."""

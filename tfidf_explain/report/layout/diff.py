@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from tfidf_explain.diagnosis.diff import Diff, Identified, Impact
+from tfidf_explain.compare.diff import Diff, Identified, Impact
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.formula.saved import is_saved_model
 from tfidf_explain.formula.values import Documents, is_opaque
+from tfidf_explain.models.saved import is_saved_model
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
@@ -64,8 +64,8 @@ def explain_command(result: Diff) -> str | None:
         return None
     if sides[0] == sides[1] or any(side and _is_in_memory_only(side) for side in sides):
         return None
-    cell = ("--term", result.worst[0].term, "--doc", result.worst_label)
-    return words.command("explain", result.corpus, *cell, "-f", sides[0], "-f", sides[1])
+    term, doc = result.worst[0].term, result.worst_label
+    return words.command("explain", result.corpus, term=term, doc=doc, formula=sides)
 
 
 def _is_in_memory_only(side: Formula) -> bool:

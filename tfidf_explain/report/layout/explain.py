@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from tfidf_explain.diagnosis.explain import ExplainedCell, ExplainedTerm, Explanation
+from tfidf_explain.commands.explain.explanation import ExplainedCell, ExplainedTerm, Explanation
 from tfidf_explain.formula.model import PARAMETERS
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfidf_explain.diagnosis.grid import Grid, GridCell, Group
+from tfidf_explain.commands.explain.grid import Grid, GridCell, Group
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,

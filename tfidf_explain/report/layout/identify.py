@@ -5,14 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from tfidf_explain.diagnosis.identify.result import (
-    APPROXIMATE,
-    EXACT,
-    NONE,
-    CheckedValue,
-    Identification,
-    Match,
-)
+from tfidf_explain.commands.identify.result import CheckedValue, Identification
+from tfidf_explain.compare.match import APPROXIMATE, EXACT, NONE, Match
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfidf_explain.diagnosis.presets import Description, Formulas
 from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.notation import Notation, literal
 from tfidf_explain.formula.values import Cut
+from tfidf_explain.presets.description import Description, Formulas
 from tfidf_explain.report.blocks import Block, Heading, Line, Paragraph, Table, Verdict
 from tfidf_explain.report.layout.common import code, faint, formula
 

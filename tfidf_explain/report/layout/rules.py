@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfidf_explain.diagnosis.check.rules import Rules
-from tfidf_explain.diagnosis.hazards.rule import ERROR
+from tfidf_explain.commands.check.rules import Rules
+from tfidf_explain.hazards.rule import ERROR
 from tfidf_explain.report.blocks import Block, Line, Paragraph, Table, Verdict
 from tfidf_explain.report.layout.common import code, faint
 

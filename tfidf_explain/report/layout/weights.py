@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfidf_explain.diagnosis.weights import Weights
+from tfidf_explain.commands.explain.weights import Weights
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import Block, Line, Paragraph, Table, Verdict, listing
 from tfidf_explain.report.layout import common

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from tfidf_explain.diagnosis.derivation import Derivation, Working
+from tfidf_explain.commands.explain.derivation import Derivation, Working
 from tfidf_explain.formula.notation import Arithmetic, Latex, text_of
 from tfidf_explain.formula.variables import CONSTANTS
 from tfidf_explain.report import words

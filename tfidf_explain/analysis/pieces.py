@@ -1,0 +1,79 @@
+"""A batch split at white space, so that an analyzer need only see each distinct piece once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tfidf_explain import arrays
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.tokenizers import Tokens
+from tfidf_explain.arrays import Strings
+from tfidf_explain.read.corpus.model import Batch
+
+
+class SplitBatch:
+    """A batch, and the one split that all analyzers share."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+        self.kept_counts: dict[Analyzer, Any] = {}
+        """Counts that a later pass will want again."""
+
+    @cached_property
+    def pieces(self) -> Tokens:
+        lists = pc.ascii_split_whitespace(self.batch.strings)
+        return Tokens.of(lists.values, arrays.offsets_in(lists))
+
+    def expand(self, of_pieces: Tokens) -> Tokens:
+        """From the tokens of each distinct piece to the tokens of each document."""
+        as_lists = pa.ListArray.from_arrays(
+            arrays.to_arrow(of_pieces.offsets.astype(np.int32, copy=False)),
+            arrays.to_arrow(of_pieces.ids),
+        )
+        taken = pc.take(as_lists, arrays.to_arrow(self.pieces.ids), boundscheck=False)
+        offsets = arrays.offsets_in(taken)[self.pieces.offsets]
+        return Tokens(of_pieces.terms, arrays.to_numpy(taken.values), offsets)
+
+
+class Lines:
+    """Strings that hold no line feed, so that they can also be one text, and change in one call."""
+
+    def __init__(self, strings: Strings | None = None, text: str | None = None) -> None:
+        self._strings, self._text = strings, text
+
+    @property
+    def strings(self) -> Strings:
+        if self._strings is None:
+            data = self.text.encode()
+            whole = arrays.strings_from(data, np.array([0, len(data)]))
+            self._strings = pc.split_pattern(whole, pattern="\n").values
+        return self._strings
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            ends = arrays.to_arrow(np.array([0, len(self.strings)], np.int32))
+            as_one = pa.ListArray.from_arrays(ends, self.strings)
+            self._text = pc.binary_join(as_one, arrays.strings(["\n"])[0])[0].as_py()
+        return self._text
+
+    def changed(self, change: Callable[[str], str]) -> Lines:
+        """Itself if nothing changes, which lets analyzers that differ in vain share their work."""
+        after = change(self.text)
+        return self if after == self.text else Lines(text=after)
+
+
+def change_lines(lines: Strings, change: Callable[[str], str]) -> Strings:
+    return Lines(lines).changed(change).strings
+
+
+def change_each(texts: Strings, change: Callable[[str], str]) -> Strings:
+    before = texts.to_pylist()
+    after = list(map(change, before))
+    return texts if after == before else arrays.strings(after)

@@ -1,0 +1,1 @@
+"""The reasoning of each command, in a folder each. They return frozen results and print nothing."""

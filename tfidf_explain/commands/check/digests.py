@@ -1,0 +1,75 @@
+"""Digests of terms, documents and parameters. Baselines hold them, so they must never change."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+
+from tfidf_explain import arrays
+from tfidf_explain.arrays import Strings
+from tfidf_explain.formula.model import DEFAULTS, Formula
+from tfidf_explain.formula.spelling import spell_parameter
+from tfidf_explain.formula.values import Source, StoredIdf, TermList
+from tfidf_explain.read.corpus import Batch
+from tfidf_explain.weighting.evaluator import Evaluator
+
+Keys: TypeAlias = npt.NDArray[np.uint64]
+
+_DIGITS = 16
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:_DIGITS]
+
+
+def term_keys(terms: Strings) -> Keys:
+    """48 bits for each term."""
+    import mmh3
+
+    keys = (mmh3.hash64(term, signed=False)[0] >> 16 for term in terms.to_pylist())
+    return np.fromiter(keys, np.uint64, len(terms))
+
+
+def mixed(keys: Keys, salts: Any) -> Keys:
+    """SplitMix64's finaliser, so that each bit depends on the whole of both."""
+    bits = keys + (np.atleast_1d(salts).astype(np.uint64) + 1) * 0x9E3779B97F4A7C15
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB
+    return np.asarray(bits ^ bits >> 31, np.uint64)
+
+
+def documents_digest(batches: Iterable[Batch]) -> str:
+    """Of the documents alone: not of their file's name, format or line ends, nor of their ids."""
+    text, *shape = streams = [hashlib.sha256() for _ in range(4)]
+    for batch in batches:
+        text.update(arrays.bytes_in(batch.strings).data)
+        sizes = None if batch.token_offsets is None else np.diff(batch.token_offsets)
+        parts = (arrays.byte_lengths(batch.strings), sizes, batch.repeats)
+        for stream, numbers in zip(shape, parts, strict=True):
+            stream.update(b"" if numbers is None else numbers.astype("<i8").tobytes())
+    return digest(b"".join(stream.digest() for stream in streams))
+
+
+def parameters_of(evaluator: Evaluator, formula: Formula) -> dict[str, str]:
+    """Those that are not at their defaults, with a digest for any that holds terms or paths."""
+
+    def spelled(name: str, value: Any) -> str:
+        if name == "fit":
+            return ", ".join(
+                each.name if each is Source.CORPUS else documents_digest(evaluator.batches(each))
+                for each in value
+            )
+        if isinstance(value, TermList):
+            return value.name or digest(json.dumps(value.terms).encode())
+        if isinstance(value, StoredIdf):
+            return digest(value.values.astype("<f4").tobytes())
+        text = spell_parameter(name, value)
+        return text if text.isprintable() else ascii(text)
+
+    values = formula.values().items()
+    return {name: spelled(name, value) for name, value in values if value != DEFAULTS[name]}

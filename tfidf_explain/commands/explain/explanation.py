@@ -1,0 +1,202 @@
+"""Where a number comes from, and why another formula gives another."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.transforms import fold
+from tfidf_explain.commands.explain.derivation import Derivation, derive
+from tfidf_explain.commands.explain.grid import Range, equal_runs, range_of, weights_over
+from tfidf_explain.commands.explain.selection import Choice, choose
+from tfidf_explain.compare.fixes import Fix, fixes
+from tfidf_explain.compare.marks import MarkedDocument, mark_up
+from tfidf_explain.compare.proof import Proof, likely_hybrids
+from tfidf_explain.counting.term_documents import TermDocuments
+from tfidf_explain.errors import InputError
+from tfidf_explain.formula.model import DEFAULTS, Formula
+from tfidf_explain.formula.values import is_opaque, readable_names
+from tfidf_explain.hazards.mentions import Mention, mentions
+from tfidf_explain.models import verification
+from tfidf_explain.models.verification import Verification
+from tfidf_explain.presets import find_preset, sklearn
+from tfidf_explain.weighting.alignment import Tolerance
+from tfidf_explain.weighting.axes import Axes
+from tfidf_explain.weighting.cell import Cell
+from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.sample import Sample
+from tfidf_explain.weighting.summary import CorpusSummary, notes_on
+
+_EVIDENCE_DOCUMENTS = 100
+_EVIDENCE_BYTES = 50_000
+_DOCUMENTS_MARKED = 12
+
+
+@dataclass(frozen=True)
+class SwitchGroup:
+    """Settings of scikit-learn's five weighting switches that give the same value."""
+
+    weight: float
+    settings: tuple[Mapping[str, Any], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExplainedCell:
+    term: str
+    doc: int
+    id: str | None
+    file: str
+    line: int
+    text: str
+    derivations: tuple[Derivation, ...]
+    """The first is the reference, and each of the others has the causes that lead to it."""
+    switches: tuple[SwitchGroup, ...]
+    grid: Range
+
+
+@dataclass(frozen=True)
+class ExplainedTerm:
+    term: str
+    is_found: bool
+    suggestions: tuple[str, ...]
+    other_documents: int
+    """How many more documents hold it than are shown."""
+    cells: tuple[ExplainedCell, ...]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    corpus: CorpusSummary
+    formulas: tuple[Formula, ...]
+    terms: tuple[ExplainedTerm, ...]
+    cells: tuple[ExplainedCell, ...]
+    fixes: tuple[Fix, ...]
+    verifications: tuple[Verification, ...]
+    hazards: tuple[Mention, ...]
+    notes: tuple[str, ...]
+    documents_were_asked: bool = False
+    marked: tuple[MarkedDocument, ...] = ()
+
+
+def explain(
+    evaluator: Evaluator,
+    terms: Sequence[str],
+    docs: Sequence[int | str],
+    formulas: Sequence[Formula],
+    verify: bool = False,
+) -> Explanation:
+    """With no formulas, it compares the textbook with scikit-learn."""
+    were_chosen = bool(formulas)
+    formulas = formulas or [find_preset(name).default for name in ("textbook", "sklearn")]
+    reference, *others = formulas
+    runnable = [
+        formula for formula in formulas if verify and verification.can_run(evaluator, formula)
+    ]
+    if verify and not runnable:
+        raise InputError(
+            "--verify runs scikit-learn on documents, and there is nothing here for it to run.",
+            "give a corpus, and a formula made of scikit-learn's own arguments: -f sklearn",
+        )
+    # Statistics are amended for a Unicode form, which is cheaper than counting ahead.
+    alike = [other for other in others if other.unicode_form == reference.unicode_form]
+    hybrids = [each for other in alike for each in likely_hybrids(reference, other)]
+    choices = choose(evaluator, formulas, terms, docs, hybrids, were_chosen or verify)
+    explained = [_explain_term(evaluator, choice, formulas, bool(docs)) for choice in choices]
+    cells = [cell for term in explained for cell in term.cells]
+    shown = Sample.of_numbers(evaluator, [cell.doc for cell in cells] or [1])
+    checks = verification.verify_models([f for f in formulas if f not in runnable], shown)
+    return Explanation(
+        corpus=CorpusSummary.of(evaluator),
+        formulas=tuple(formulas),
+        terms=tuple(explained),
+        cells=tuple(cells),
+        fixes=_fixes(cells, formulas, shown),
+        verifications=(*checks, *(verification.verify(formula, shown) for formula in runnable)),
+        hazards=mentions(formulas, shown) if cells else (),
+        notes=notes_on(evaluator, formulas),
+        documents_were_asked=bool(docs),
+        marked=mark_up(evaluator, shown.documents[: _DOCUMENTS_MARKED * bool(cells)], formulas),
+    )
+
+
+def walk(cell: Cell, reference: Formula, other: Formula) -> Derivation:
+    """The other formula's derivation, with the causes that lead to it from the reference."""
+    proof = Proof(reference, other, cell.weight, Tolerance().same_number)
+    causes = tuple(replace(cause, weight=proof.value(cause.formula)) for cause in proof.causes())
+    return replace(derive(cell, other), causes=causes, set_aside=proof.set_aside())
+
+
+def _explain_term(
+    evaluator: Evaluator, choice: Choice, formulas: Sequence[Formula], were_asked: bool
+) -> ExplainedTerm:
+    cells = tuple(
+        _explain_cell(Cell(evaluator, choice.term, document), formulas, choice.holders)
+        for document in choice.documents
+    )
+    rest = 0 if were_asked else max(choice.holders.total - len(cells), 0)
+    term = cells[0].term if cells else choice.term
+    return ExplainedTerm(term, choice.is_found, choice.suggestions, rest, cells)
+
+
+def _explain_cell(cell: Cell, formulas: Sequence[Formula], holders: TermDocuments) -> ExplainedCell:
+    reference, *others = formulas
+    derivations = [derive(cell, reference), *(walk(cell, reference, other) for other in others)]
+    spellings = [d.column for d in derivations if d.count and fold(d.column) == fold(cell.term)]
+    document = cell.document
+    own = [f for f in formulas if sklearn.is_sklearn(f) and not is_opaque(f.vocabulary)]
+    return ExplainedCell(
+        term=spellings[0] if spellings and cell.term not in spellings else cell.term,
+        doc=document.number,
+        id=document.id,
+        file=readable_names(document.file),
+        line=document.line,
+        text=_excerpt(document.text, cell.term),
+        derivations=tuple(_with_holders(d, holders, document.number) for d in derivations),
+        switches=_under_switches(cell, own[0]) if own else (),
+        grid=range_of(weights_over(Axes.around(formulas[-1]), cell).ravel()),
+    )
+
+
+def _with_holders(derivation: Derivation, holders: TermDocuments, doc: int) -> Derivation:
+    rows = holders.first.get(Analyzer.of(derivation.formula), ())
+    # They were found for one spelling, and this document may have another.
+    is_same_term = (doc - 1 in rows) == bool(derivation.count)
+    if derivation.formula.fit != DEFAULTS["fit"] or len(rows) != derivation.df or not is_same_term:
+        return derivation
+    return replace(derivation, holders=tuple(row + 1 for row in rows))
+
+
+def _excerpt(text: str, term: str, width: int = 140) -> str:
+    start = max(0, text.lower().find(term.lower()) - width // 3) if len(text) > width else 0
+    return "…" * bool(start) + text[start : start + width] + "…" * (len(text) > start + width)
+
+
+def _under_switches(cell: Cell, formula: Formula) -> tuple[SwitchGroup, ...]:
+    combinations = sklearn.switch_combinations()
+    variants = [formula.replace(**parameters) for _, parameters in combinations]
+    by_variant = {variant: cell.weight(variant) for variant in set(variants)}
+    weights = np.array([by_variant[variant] for variant in variants])
+    return tuple(
+        SwitchGroup(float(weights[run[0]]), tuple(combinations[index][0] for index in run))
+        for run in equal_runs(weights, Tolerance().for_float32(formula.dtype == "float32"))
+    )
+
+
+def _fixes(
+    cells: Sequence[ExplainedCell], formulas: Sequence[Formula], shown: Sample
+) -> tuple[Fix, ...]:
+    """Tried on more documents than are shown, so that a fix does not fit by luck."""
+    extent = shown.evaluator.extent
+    affordable = _EVIDENCE_BYTES * extent.documents // max(extent.size, 1)
+    first = range(1, min(extent.documents, _EVIDENCE_DOCUMENTS, affordable) + 1)
+    evidence = Sample.of_numbers(shown.evaluator, [*first, *(d.number for d in shown.documents)])
+    found: list[Fix] = []
+    for place, other in enumerate(formulas[1:], 1):
+        causes = {cause.parameter for cell in cells for cause in cell.derivations[place].causes}
+        ordered = [name for name in DEFAULTS if name in causes]
+        found += fixes(formulas[0], other, ordered, evidence)
+    return tuple(found)

@@ -1,0 +1,127 @@
+"""Chooses the cells to show: the terms and documents asked for, or else those that teach most."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.transforms import fold, respell
+from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
+from tfidf_explain.formula.model import DEFAULTS, WEIGHTING, Formula
+from tfidf_explain.formula.values import Source
+from tfidf_explain.read.corpus.documents import Document
+from tfidf_explain.weighting.alignment import Alignment
+from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.refusals import refuse_as_library
+from tfidf_explain.weighting.sample import Sample, document_numbers, spread_out
+from tfidf_explain.weighting.terms import check_term, column_for, documents_showing, near_spellings
+from tfidf_explain.weighting.vocabulary import POOL
+
+_DOCUMENTS_PER_TERM = 3
+_TELLING_TERMS = 3
+
+
+@dataclass(frozen=True)
+class Choice:
+    term: str
+    documents: tuple[Document, ...]
+    holders: TermDocuments
+    suggestions: tuple[str, ...] = ()
+    """Near spellings, where no document has the term."""
+    is_found: bool = True
+
+
+def choose(
+    evaluator: Evaluator,
+    formulas: Sequence[Formula],
+    terms: Sequence[str],
+    docs: Sequence[int | str],
+    also_count: Sequence[Formula] = (),
+    were_chosen: bool = True,
+) -> list[Choice]:
+    """Finding the documents is part of the one pass that counts the corpus."""
+    terms = list(dict.fromkeys(map(check_term, terms)))
+    analyzers = list(dict.fromkeys(Analyzer.of(formula).unhashed for formula in formulas))
+    counted = [Analyzer.of(f) for f in (*formulas, *also_count) if Source.CORPUS in f.fit]
+    terms_sought = [tuple((a, respell(term, a)) for a in analyzers) for term in terms]
+    holders = evaluator.find_terms(terms_sought, [*analyzers, *counted])
+    evaluator.prepare(formulas)
+    # A library's refusals are for formulas that the user chose, unless none has any terms.
+    are_empty = not any(evaluator.vocabulary(formula).size for formula in formulas)
+    for formula in formulas if were_chosen or are_empty else ():
+        refuse_as_library(evaluator, formula)
+    asked = list(dict.fromkeys(document_numbers(evaluator, docs))) if docs else []
+    if not terms:
+        return _telling_cells(evaluator, formulas, asked)
+    respelled: list[TermSpellings] = [
+        tuple((a, column_for(term, a, evaluator, None)) for a in analyzers) for term in terms
+    ]
+    if respelled != terms_sought:
+        holders = evaluator.find_terms(respelled)
+    return [
+        _choice(evaluator, term, found, asked, analyzers[0])
+        for term, found in zip(terms, holders, strict=True)
+    ]
+
+
+def _choice(
+    evaluator: Evaluator, term: str, holders: TermDocuments, asked: list[int], analyzer: Analyzer
+) -> Choice:
+    rows = [holders.most[1], holders.disputed] if holders.most else []
+    rows += sorted(row for first in holders.first.values() for row in first)
+    numbers = [row + 1 for row in dict.fromkeys(rows) if row is not None][:_DOCUMENTS_PER_TERM]
+    if not numbers:
+        # A table can give the df of a term that none of its own documents has.
+        is_known = fold(term) in map(fold, evaluator.corpus.given_df or ())
+        numbers = [1] if term == POOL or is_known else documents_showing(term, evaluator, at_most=1)
+    documents = tuple(evaluator.documents(asked or numbers))
+    if numbers:
+        return Choice(term, documents, holders)
+    suggestions = near_spellings(term, evaluator.statistics(analyzer))
+    return Choice(term, documents, holders, suggestions, is_found=False)
+
+
+def _telling_cells(
+    evaluator: Evaluator, formulas: Sequence[Formula], asked: list[int]
+) -> list[Choice]:
+    """One cell of each kind that surprises people, as far as the documents have them."""
+    numbers = asked or spread_out(evaluator, most_documents=100, most_bytes=100_000)
+    sample = Sample.of_numbers(evaluator, numbers)
+    sides = (formulas[0], formulas[-1])
+    alignment = Alignment.of(*map(sample.matrix, sides))
+    # The same cells again, with each one's count in place of its weight.
+    plain = {name: DEFAULTS[name] for name in formulas[0].values(WEIGHTING)} | {"idf": None}
+    counts = Alignment.of(*(sample.matrix(side.replace(**plain)) for side in sides))
+    if not len(alignment.a):
+        return []
+    every = np.arange(len(alignment.a))
+    terms, rows, in_a, in_b = (
+        alignment.terms_of(every),
+        alignment.rows_of(every),
+        counts.a,
+        counts.b,
+    )
+    gap = np.nan_to_num(np.abs(alignment.a - alignment.b)) + 1e-9 * np.nan_to_num(
+        np.abs(alignment.b)
+    )
+    on_both, is_word = (in_a > 0) & (in_b > 0), np.array([term[:1].isalpha() for term in terms])
+    kinds = [
+        on_both & (in_b > 1),  # repeated, so that tf shows
+        on_both & ((alignment.a == 0) != (alignment.b == 0)),
+        ~on_both & is_word,
+        *[on_both] * _TELLING_TERMS,
+        np.ones(len(gap), np.bool_),
+    ]
+    chosen: dict[str, Choice] = {}
+    for kind in kinds:
+        cells = np.flatnonzero(kind)
+        ranked = cells[np.argsort(-gap[cells], kind="stable")].tolist()
+        best = next((cell for cell in ranked if fold(terms[cell]) not in chosen), None)
+        if best is not None and len(chosen) < _TELLING_TERMS:
+            documents = sample.documents if asked else (sample.documents[rows[best]],)
+            ordered = sorted(documents, key=lambda d: d is not sample.documents[rows[best]])
+            chosen[fold(terms[best])] = Choice(terms[best], tuple(ordered), TermDocuments())
+    return list(chosen.values())

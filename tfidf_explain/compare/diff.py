@@ -1,0 +1,191 @@
+"""How two formulas, or a formula and a matrix, differ over a corpus, and whether it matters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.arrays import Strings
+from tfidf_explain.compare.cells import Gap, Tally, compare
+from tfidf_explain.compare.fixes import Fix
+from tfidf_explain.compare.marks import MarkedDocument, mark_up
+from tfidf_explain.compare.match import OUTSIDE_THE_FORMULA, Match
+from tfidf_explain.compare.matrix_walk import (
+    SAMPLE_BYTES,
+    SAMPLE_DOCUMENTS,
+    MatrixWalk,
+    walk_matrix,
+)
+from tfidf_explain.compare.neighbours import Neighbours, compare_neighbours
+from tfidf_explain.compare.proof import Cause, SetAside, likely_hybrids
+from tfidf_explain.compare.side import Side
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.hazards.mentions import Mention, mentions
+from tfidf_explain.models.verification import Verification, verify_models
+from tfidf_explain.weighting.alignment import Alignment, Tolerance
+from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.matrix import Matrix
+from tfidf_explain.weighting.refusals import refuse_as_library
+from tfidf_explain.weighting.sample import Sample, spread_out
+from tfidf_explain.weighting.summary import CorpusSummary, notes_on
+
+_EXAMPLES = 20
+_POINTS = 2_000
+_DOCUMENTS_MARKED = 4
+
+
+@dataclass(frozen=True)
+class OneSided:
+    """Terms that only one side has."""
+
+    count: int
+    examples: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Impact:
+    factor: float | None
+    """The one number by which B is A multiplied, if there is one."""
+    rescaled_by_document: bool
+    """Whether each document of B is its A multiplied by a positive number."""
+    top_term_changes: int
+    neighbours: Neighbours
+
+
+@dataclass(frozen=True)
+class Identified:
+    """The formula behind a side that was given as a matrix. None where there is none."""
+
+    side: str
+    match: Match | None
+
+
+@dataclass(frozen=True)
+class Diff:
+    corpus: CorpusSummary
+    a: Formula | str
+    b: Formula | str
+    equal: bool
+    rtol: float
+    atol: float
+    cells_compared: int
+    """Those that either side lists. The rest are 0 on both."""
+    cells_differing: int
+    documents_differing: int
+    max_gap: float
+    max_relative_gap: float
+    worst: tuple[Gap, ...]
+    only_in_a: OneSided
+    only_in_b: OneSided
+    causes: tuple[Cause, ...]
+    set_aside: tuple[SetAside, ...]
+    documents_sampled: int
+    """How many documents the causes were proved on."""
+    identified: tuple[Identified, ...]
+    impact: Impact | None
+    fixes: tuple[Fix, ...]
+    verifications: tuple[Verification, ...]
+    hazards: tuple[Mention, ...]
+    notes: tuple[str, ...]
+    worst_walk: tuple[float, ...] = ()
+    """The worst cell's weight under A, and then after each cause."""
+    worst_label: str | None = None
+    """What `--doc` takes to find the worst cell's document."""
+    points: tuple[tuple[float, float], ...] = ()
+    """A sample of cells, as (a, b)."""
+    marked: tuple[MarkedDocument, ...] = ()
+
+
+def prepare(evaluator: Evaluator, formulas: Sequence[Formula]) -> None:
+    """Counts in one pass what a diff of these formulas will need, and refuses as they would."""
+    hybrids = likely_hybrids(*formulas) if len(formulas) == 2 else []
+    evaluator.prepare([*formulas, *hybrids], all_rows=True)
+    for formula in formulas:
+        refuse_as_library(evaluator, formula)
+
+
+def diff(evaluator: Evaluator, first: Side, second: Side, tolerance: Tolerance) -> Diff:
+    """Compares every cell of two sides, and proves the causes where both have a formula."""
+    formulas = [side.numbers for side in (first, second) if isinstance(side.numbers, Formula)]
+    given = [side for side in (first, second) if isinstance(side.numbers, Matrix)]
+    tally = compare(evaluator, first.numbers, second.numbers, tolerance)
+    worst_docs = list(dict.fromkeys(gap.doc for gap in tally.worst))
+    sample = Sample.of_numbers(evaluator, spread_out(evaluator, SAMPLE_DOCUMENTS, SAMPLE_BYTES))
+    on_sample = first.matrix(sample), second.matrix(sample)
+    walk = MatrixWalk()
+    if tally.cells_differing and first.formula and second.formula:
+        walk = walk_matrix(evaluator, first.formula, second.formula, tolerance, worst_docs)
+    worst_documents = evaluator.documents(worst_docs)
+    shown = Sample(evaluator, worst_documents)
+    verifications = verify_models(formulas, sample)
+    terms_a, terms_b = first.terms(evaluator), second.terms(evaluator)
+    return Diff(
+        corpus=CorpusSummary.of(evaluator),
+        a=first.name,
+        b=second.name,
+        equal=not tally.cells_differing and all(each.is_modelled for each in verifications),
+        rtol=tolerance.rtol,
+        atol=tolerance.atol,
+        cells_compared=tally.cells,
+        cells_differing=tally.cells_differing,
+        documents_differing=tally.documents_differing,
+        max_gap=tally.max_gap,
+        max_relative_gap=tally.max_relative_gap,
+        worst=tally.worst,
+        only_in_a=_one_sided(terms_a, terms_b),
+        only_in_b=_one_sided(terms_b, terms_a),
+        causes=(*_slips_of(first), *walk.causes, *_slips_of(second))
+        if tally.cells_differing
+        else (),
+        set_aside=walk.set_aside,
+        documents_sampled=walk.documents_sampled,
+        identified=tuple(Identified(str(side.name), side.match) for side in given),
+        impact=_impact(tally, *on_sample, sample) if tally.cells_differing else None,
+        fixes=walk.fixes,
+        verifications=verifications,
+        hazards=mentions(formulas, shown) if worst_docs else (),
+        notes=(*first.notes, *second.notes, *notes_on(evaluator, formulas)),
+        worst_walk=_worst_walk(tally, walk, shown),
+        worst_label=worst_documents[0].label if worst_documents else None,
+        points=_points(Alignment.of(*on_sample)),
+        marked=mark_up(evaluator, worst_documents[:_DOCUMENTS_MARKED], formulas),
+    )
+
+
+def _slips_of(side: Side) -> Iterator[Cause]:
+    """The slips that no parameter can say, so that the walk does not show them."""
+    for slip in side.match.slips if side.match else ():
+        if side.formula and slip.name in OUTSIDE_THE_FORMULA:
+            yield Cause(slip.name, "as made", "as meant", side.formula, (), share=None)
+
+
+def _one_sided(ours: Strings, theirs: Strings) -> OneSided:
+    lacking = np.flatnonzero(arrays.find(ours, theirs) < 0)
+    return OneSided(len(lacking), tuple(arrays.take(ours, lacking[:_EXAMPLES]).to_pylist()))
+
+
+def _impact(tally: Tally, a: Matrix, b: Matrix, sample: Sample) -> Impact:
+    numbers = [document.number for document in sample.documents]
+    is_rescaled = not tally.documents_not_rescaled
+    return Impact(
+        tally.factor, is_rescaled, tally.top_term_changes, compare_neighbours(a, b, numbers)
+    )
+
+
+def _worst_walk(tally: Tally, walk: MatrixWalk, shown: Sample) -> tuple[float, ...]:
+    if not walk.causes:
+        return ()
+    worst = tally.worst[0]
+    alone = Sample(shown.evaluator, shown.documents[:1])
+    rows = (next(alone.matrix(cause.formula).documents()) for cause in walk.causes)
+    return (worst.a, *(row.get(worst.term, 0.0) for row in rows))
+
+
+def _points(alignment: Alignment) -> tuple[tuple[float, float], ...]:
+    finite = np.isfinite(alignment.a) & np.isfinite(alignment.b)
+    cells = np.unique(alignment.a[finite] + 1j * alignment.b[finite])
+    cells = cells[:: len(cells) // _POINTS + 1]
+    return tuple(zip(cells.real.tolist(), cells.imag.tolist(), strict=True))

@@ -1,0 +1,34 @@
+"""The formula that was found behind some given numbers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tfidf_explain.formula.model import Formula
+
+EXACT, APPROXIMATE, NONE = "exact", "approximate", "none"
+OUTSIDE_THE_FORMULA = ("substring-matching", "length-in-characters", "row-offset", "column-labels")
+"""Slips that no formula can say. With one, a match's formula is the one that was meant."""
+
+
+@dataclass(frozen=True)
+class Slip:
+    name: str
+    advice: str
+
+
+@dataclass(frozen=True)
+class Match:
+    formula: Formula
+    fit: str
+    """exact, approximate, or none for one that is only the nearest."""
+    max_error: float
+    slips: tuple[Slip, ...]
+    solved: tuple[str, ...]
+    """Constants that were solved for."""
+    assumptions: tuple[str, ...]
+    """How the numbers had to be read: which way round, in what column order."""
+    chance: float
+    """Roughly how likely it is that a formula this simple would fit by luck."""
+    equals: tuple[Formula, ...] = ()
+    """Libraries and books that give the same matrix on the documents tried."""

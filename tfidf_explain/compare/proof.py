@@ -1,0 +1,126 @@
+"""Proves which parameters make two formulas disagree, by recomputing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Generic, TypeVar
+
+from tfidf_explain.formula.model import PARAMETERS, TOKENS, Formula
+from tfidf_explain.formula.spelling import describe
+from tfidf_explain.presets.arguments import Wording, in_own_words
+
+V = TypeVar("V")
+
+_TOKEN_PARAMETERS_COUNTED_AHEAD = 2
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One step of a walk: a real formula, which differs from the last in this parameter."""
+
+    parameter: str
+    before: str
+    after: str
+    formula: Formula
+    wordings: tuple[Wording, ...]
+    weight: float | None = None
+    """For one cell, its value after this step."""
+    share: float | None = None
+    """For a matrix, the share of its cells that this step moves."""
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """A parameter that differs without being a cause."""
+
+    parameter: str
+    before: str
+    after: str
+    repeats: str | None
+    """The cause that already does what this would."""
+    cancelled_by: str | None
+    """The cause without which this would matter."""
+
+
+def hybrid(a: Formula, b: Formula, names: Collection[str]) -> Formula:
+    """A, with B's values for these parameters and for the details that A never reads."""
+    details = [name for name in PARAMETERS if not a.reads(name)]
+    mixed = a.replace(**{name: getattr(b, name) for name in (*names, *details)})
+    return b if mixed == b else mixed
+
+
+def likely_hybrids(a: Formula, b: Formula) -> list[Formula]:
+    """Formulas that a proof will ask about, which are cheap to count along with A and B."""
+    names = [name for name in a.differences(b) if PARAMETERS[name].stage == TOKENS]
+    if len(names) > _TOKEN_PARAMETERS_COUNTED_AHEAD or a.fit != b.fit:
+        return []
+    return [hybrid(a, b, some) for n in range(1, len(names)) for some in combinations(names, n)]
+
+
+class Proof(Generic[V]):
+    """`value` gives a number or a matrix; `same` compares two, allowing for float32 if told to."""
+
+    def __init__(
+        self,
+        a: Formula,
+        b: Formula,
+        value: Callable[[Formula], V],
+        same: Callable[[V, V, bool], bool],
+    ) -> None:
+        self._a, self._b = a, b
+        self._value: Callable[[Formula], V] = value
+        self._same: Callable[[V, V, bool], bool] = same
+        self._values: dict[Formula, V] = {}
+        self._differing = a.differences(b)
+        self._causes = [] if self._agree([], self._differing) else self._narrow()
+
+    def value(self, formula: Formula) -> V:
+        if formula not in self._values:
+            self._values[formula] = self._value(formula)
+        return self._values[formula]
+
+    def causes(self) -> list[Cause]:
+        a, b = self._a, self._b
+        return [
+            Cause(
+                name,
+                *self._change(name),
+                formula=hybrid(a, b, self._causes[:taken]),
+                wordings=(*in_own_words(a, b, name), *in_own_words(b, a, name)),
+            )
+            for taken, name in enumerate(self._causes, 1)
+        ]
+
+    def set_aside(self) -> tuple[SetAside, ...]:
+        idle = [name for name in self._differing if name not in self._causes]
+        return tuple(SetAside(name, *self._change(name), *self._masking(name)) for name in idle)
+
+    def _change(self, name: str) -> tuple[str, str]:
+        return describe(name, getattr(self._a, name)), describe(name, getattr(self._b, name))
+
+    def _agree(self, some: Collection[str], others: Collection[str]) -> bool:
+        first, second = (hybrid(self._a, self._b, names) for names in (some, others))
+        both_single = first.dtype == second.dtype == "float32"
+        return self._same(self.value(first), self.value(second), both_single)
+
+    def _narrow(self) -> list[str]:
+        causes, size = self._differing, None
+        while size != len(causes):
+            size = len(causes)
+            for name in reversed(causes):
+                rest = [other for other in causes if other != name]
+                if self._agree(rest, self._differing):
+                    causes = rest
+        return causes
+
+    def _masking(self, idle: str) -> tuple[str | None, str | None]:
+        cancelled_by = None
+        for cause in reversed([name for name in self._causes if name != "dtype"]):
+            rest = [name for name in self._causes if name != cause]
+            if not self._agree(rest, [*rest, idle]):
+                if self._agree([*rest, idle], self._differing):
+                    return cause, None
+                cancelled_by = cancelled_by or cause
+        return None, cancelled_by

@@ -1,0 +1,236 @@
+"""Passes over a corpus, block by block, and remembers what they found."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise, takewhile
+from typing import TypeVar
+
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.pieces import SplitBatch
+from tfidf_explain.arrays import Ints, Strings
+from tfidf_explain.counting.block import Extent, KeptBlock, count_block, measure_and_run, text_of
+from tfidf_explain.counting.counter import TermCounter
+from tfidf_explain.counting.merging import Merger
+from tfidf_explain.counting.statistics import Statistics
+from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
+from tfidf_explain.counting.workers import Workers
+from tfidf_explain.errors import FormulaError, InputError
+from tfidf_explain.read.corpus.documents import Document, batch_of, document_at
+from tfidf_explain.read.corpus.model import Batch, Block, Corpus
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+BLOCK_BYTES = 4 << 20
+_SMALLEST_BLOCK_BYTES = 256 << 10
+_KEPT_BYTES = 48 << 20  # a corpus up to this size is read and split only once
+_FEW_DOCUMENTS = 3_000
+
+
+class CorpusScanner:
+    def __init__(self, corpus: Corpus, workers: Workers) -> None:
+        self.corpus = corpus
+        self._workers = workers
+        threads = workers.threads
+        n_blocks = threads * (corpus.size // (threads * BLOCK_BYTES) + 1)
+        even_share = max(_SMALLEST_BLOCK_BYTES, corpus.size // n_blocks + 1)
+        self._block_size = workers.block_size or even_share
+        self._kept_blocks: list[Block] | None = None
+        self._extents: list[Extent] = []
+        """Before each block, and last the whole."""
+        self._statistics: dict[Analyzer, Statistics] = {}
+        self._counters: dict[tuple[int, ...], TermCounter] = {}
+        self._amended: dict[Analyzer, Statistics] = {}
+        self._not_in_form: dict[str, list[int]] = {}
+        """For a Unicode form, the documents that it changes, if they are few."""
+
+    @property
+    def extent(self) -> Extent:
+        self.scan([])
+        return self._extents[-1]
+
+    def scan(
+        self,
+        analyzers: Iterable[Analyzer],
+        terms_sought: Sequence[TermSpellings] = (),
+        keep_counts: bool = False,
+    ) -> list[TermDocuments]:
+        """One pass for all the statistics that are still lacking, in memory for the vocabulary."""
+        lacking = [
+            analyzer for analyzer in analyzers if self._key(analyzer) not in self._statistics
+        ]
+        wanted = list(
+            dict.fromkeys([*lacking, *(a for spellings in terms_sought for a, _ in spellings)])
+        )
+        holders = [TermDocuments() for _ in terms_sought]
+        if self._extents and not wanted:
+            return holders
+        job = partial(measure_and_run, partial(count_block, wanted, terms_sought, keep_counts))
+        # The user's own functions stay here, as a copy from a worker would not equal them.
+        if self._workers.client is None or any(analyzer.has_callbacks for analyzer in wanted):
+            results = self._map(job, self._blocks(), wanted)
+        else:
+            from tfidf_explain.counting.cluster import map_on_cluster
+
+            blocks = self.corpus.blocks(self._block_size)
+            results = map_on_cluster(self._workers.client, job, blocks)
+        merger, extents = Merger(self._workers), [Extent()]
+        changed: dict[str, list[int]] = {}
+        for extent, counted in results:
+            merger.add(counted.statistics)
+            before = extents[-1].documents
+            holders = [
+                old.then(new, before) for old, new in zip(holders, counted.holders, strict=True)
+            ]
+            for form, rows in counted.rows_changed.items():
+                numbers = changed.setdefault(form, [])
+                numbers += (rows[: _FEW_DOCUMENTS - len(numbers)] + before + 1).tolist()
+            extents.append(extents[-1] + extent)
+            self._workers.progress("Counting", min(1, extents[-1].size / max(self.corpus.size, 1)))
+        if not extents[-1].documents:
+            raise InputError(f"{self.corpus.name} holds no documents.")
+        if self._extents and self._extents != extents:
+            raise InputError(f"{self.corpus.name} changed while it was being read.", "run it again")
+        self._extents = extents
+        self._not_in_form |= {
+            form: few for form, few in changed.items() if len(few) < _FEW_DOCUMENTS
+        }
+        for analyzer, whole in merger.merged().items():
+            self._statistics.setdefault(self._key(analyzer), self._as_given(whole, analyzer))
+        return holders
+
+    def statistics(self, analyzer: Analyzer, in_order: bool = False) -> Statistics:
+        """`in_order` insists that the terms be in order of first appearance."""
+        analyzer = self._key(analyzer)
+        if analyzer not in self._statistics and not in_order and (amended := self._amend(analyzer)):
+            return amended
+        self.scan([analyzer])
+        return self._statistics[self._key(analyzer)]
+
+    def is_in_form(self, unicode_form: str | None) -> bool:
+        """Whether a pass has shown that this form changes no document."""
+        return unicode_form is None or self._not_in_form.get(unicode_form) == []
+
+    def _key(self, analyzer: Analyzer) -> Analyzer:
+        is_text = self._extents and not self._extents[-1].has_tokens
+        return analyzer.for_text if is_text else analyzer
+
+    def _amend(self, analyzer: Analyzer) -> Statistics | None:
+        """Most text is in NFC but for a few documents. Statistics with and without that form then
+        come from each other by counting only those again, which spares a pass."""
+        for form, numbers in self._not_in_form.items():
+            other = replace(analyzer, unicode_form=None if analyzer.unicode_form else form)
+            is_flip = analyzer.unicode_form in (None, form) and other in self._statistics
+            if is_flip and analyzer not in self._amended:
+                whole = self._statistics[other]
+                if numbers:
+                    count = self.counter_of(self.documents(numbers)).counts
+                    old, new = (Statistics.of(count(a), a.n_features) for a in (other, analyzer))
+                    whole = whole.exchanging(old, new)
+                self._amended[analyzer] = whole
+        return self._amended.get(analyzer)
+
+    def over_texts(
+        self, job: Callable[[int, SplitBatch], R], task: str, analyzers: Iterable[Analyzer] = ()
+    ) -> Iterator[R]:
+        """Calls `job(first_row, text)` on each block that has documents, and yields in order."""
+        places = (
+            (before.documents, block)
+            for block, before, after in self._placed_blocks()
+            if after.documents > before.documents
+        )
+        results = self._map(lambda place: job(place[0], text_of(place[1])), places, analyzers)
+        for done, result in enumerate(results, 1):
+            self._workers.progress(task, done / (len(self._extents) - 1))
+            yield result
+
+    def over_counts(
+        self, analyzers: Sequence[Analyzer], job: Callable[..., R], task: str
+    ) -> Iterator[R]:
+        """Calls `job(first_row, *counts)` on each block, and yields in order."""
+
+        def run(first_row: int, text: SplitBatch) -> R:
+            return job(first_row, *list(map(TermCounter(text).counts, analyzers)))
+
+        return self.over_texts(run, task, analyzers)
+
+    def documents(self, numbers: Iterable[int]) -> list[Document]:
+        """By number, from 1, in the order asked."""
+        numbers, total = list(numbers), self.extent.documents
+        for number in numbers:
+            if not 1 <= number <= total:
+                raise InputError(
+                    f"there is no document {number} in {self.corpus.name}.",
+                    f"documents are numbered from 1 to {total:,}",
+                )
+        pending, found, name = sorted(set(numbers)), {}, self.corpus.name
+        for block, before, after in self._placed_blocks() if pending else ():
+            if here := bisect_left(pending, after.documents + 1):
+                batch = block.load()
+                for number in pending[:here]:
+                    index = number - 1 - before.documents
+                    found[number] = document_at(batch, index, number, name, before.lines)
+                del pending[:here]
+            if not pending:
+                break
+        return [found[number] for number in numbers]
+
+    def counter_of(self, documents: Sequence[Document]) -> TermCounter:
+        """The same one for the same documents, and a kept block's own for its only document."""
+        numbers = tuple(document.number for document in documents)
+        if numbers not in self._counters:
+            whole = (
+                text_of(block)
+                for block, before, after in (self._placed_blocks() if self._kept_blocks else ())
+                if after.documents - before.documents == len(numbers) == 1
+                and numbers == (after.documents,)
+            )
+            self._counters[numbers] = TermCounter(
+                next(whole, None) or SplitBatch(batch_of(documents))
+            )
+        return self._counters[numbers]
+
+    def batches(self) -> Iterator[Batch]:
+        return filter(len, (block.load() for block in self._blocks()))
+
+    def ids(self) -> Strings | None:
+        """The user's own names for the documents, if there are any."""
+        parts = list(takewhile(lambda ids: ids is not None, (b.ids for b in self.batches())))
+        return arrays.concat(parts) if parts else None
+
+    def lines(self) -> Ints:
+        """Each document's line in its file."""
+        placed = self._placed_blocks()
+        return np.concatenate([block.load().lines + before.lines for block, before, _ in placed])
+
+    def _map(
+        self, job: Callable[[T], R], items: Iterable[T], analyzers: Iterable[Analyzer]
+    ) -> Iterator[R]:
+        if any(analyzer.has_callbacks for analyzer in analyzers):
+            return map(job, items)  # the user's own functions may not be thread-safe
+        return self._workers.map(job, items)
+
+    def _blocks(self) -> Iterable[Block]:
+        if self.corpus.size > _KEPT_BYTES:
+            return self.corpus.blocks(self._block_size)
+        if self._kept_blocks is None:
+            self._kept_blocks = list(map(KeptBlock, self.corpus.blocks(self._block_size)))
+        return self._kept_blocks
+
+    def _placed_blocks(self) -> Iterator[tuple[Block, Extent, Extent]]:
+        self.scan([])
+        for block, (before, after) in zip(self._blocks(), pairwise(self._extents), strict=False):
+            yield block, before, after
+
+    def _as_given(self, statistics: Statistics, analyzer: Analyzer) -> Statistics:
+        df, n_docs = self.corpus.given_df, self.corpus.given_n_docs
+        if df and analyzer.n_features:
+            raise FormulaError("hashing needs the df of each column, and the table gives terms'.")
+        return statistics.as_given(df, n_docs) if df or n_docs else statistics

@@ -1,1 +1,0 @@
-"""Explain, grid, diff, identify and check. Each returns a frozen result and prints nothing."""

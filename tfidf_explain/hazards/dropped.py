@@ -1,0 +1,125 @@
+"""Rules for words, and whole documents, that leave no trace in the matrix."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.tokenizers import lengths_of
+from tfidf_explain.hazards.rule import NOTE, Claim, Hazard, quoted, rule
+from tfidf_explain.hazards.subject import NO_HITS, DocumentBatch, Hits, Subject, tokens_of, words_in
+
+_LETTER_WITH_PUNCTUATION = 4  # characters, as in "(a),"
+# Nouns, verbs and adjectives that are, or once were, on scikit-learn's English stop list.
+_CONTENT_WORDS = (
+    "amount back bill bottom call computer cry describe detail empty fill find fire front full "
+    "interest mill mine move name part serious show side sincere system thick thin top"
+)
+_KEEP_LETTERS = "If they mean something here, keep tokens of one letter."
+_OFF_THE_LIST = "Take them off the stop list, or use none: idf already plays down common words."
+_REMOVE_OR_KEEP = "Remove these documents, or loosen whatever drops their words."
+
+
+@rule(
+    "one-letter-words",
+    NOTE,
+    "Words of one letter are dropped.",
+    "The C of vitamin C, the language R and the Vietnamese ở never become terms. Through the "
+    "norm, that changes every other weight in their documents. Stop words are not counted.",
+    _KEEP_LETTERS,
+)
+def one_letter_words(subject: Subject) -> Hazard | None:
+    if subject.counts_characters:
+        return None
+    return Hazard(partial(_spot_letters, subject.analyzer), partial(_claim_letters, subject))
+
+
+def _spot_letters(analyzer: Analyzer, batch: DocumentBatch) -> Hits:
+    places = np.flatnonzero(lengths_of(batch.pieces) <= _LETTER_WITH_PUNCTUATION)
+    words = words_in(arrays.take(batch.pieces, places))
+    stopped = set(analyzer.stop_words.terms if analyzer.stop_words else ())
+    single = arrays.take(words.terms, np.flatnonzero(lengths_of(words.terms) == 1)).to_pylist()
+    letters = [each for each in single if each.isalpha() and not {each, each.lower()} & stopped]
+    lost = arrays.strings(_lost(letters, analyzer))
+    is_lost = (arrays.find(words.terms, lost) >= 0)[words.ids]
+    return replace(batch.in_pieces(places[arrays.rows_with(is_lost, words.offsets)]), words=lost)
+
+
+def _lost(letters: list[str], analyzer: Analyzer) -> list[str]:
+    """Those dropped for being short: four of the same letter would be kept."""
+    tokens = tokens_of([each * times for each in letters for times in (1, 4)], analyzer)
+    sizes = np.diff(tokens.offsets).reshape(-1, 2).tolist() if tokens else []
+    return [each for each, (one, four) in zip(letters, sizes, strict=False) if four and not one]
+
+
+def _claim_letters(subject: Subject, letters: list[str], _: frozenset[str]) -> Claim:
+    analyzer, parameters = subject.analyzer, dict[str, Any]()
+    if analyzer.min_length > 1:
+        parameters["min_length"] = 1
+    if isinstance(pattern := analyzer.token_pattern, str):
+        shorter = pattern.replace(r"\w\w+", r"\w+").replace("{2,}", "+")
+        for candidate in (pattern, shorter, r"\w+"):
+            if not _lost(letters, replace(analyzer, min_length=0, token_pattern=candidate)):
+                parameters |= {"token_pattern": candidate} if candidate != pattern else {}
+                break
+    letters = list({letter.lower(): letter for letter in letters}.values())
+    message = f"words of one letter are dropped: {quoted(letters)}."
+    return Claim(message, letters, _KEEP_LETTERS, parameters)
+
+
+@rule(
+    "content-stop-words",
+    NOTE,
+    "The stop list removes words that look like content.",
+    "scikit-learn's English list holds fire, bill, interest, system and other words that may be "
+    "just what a document is about. This rule knows those English words only.",
+    _OFF_THE_LIST,
+)
+def content_stop_words(subject: Subject) -> Hazard | None:
+    analyzer = subject.analyzer
+    stopped = analyzer.stop_words.terms if analyzer.stop_words else ()
+    listed = sorted(set(_CONTENT_WORDS.split()).intersection(stopped))
+    if not listed:
+        return None
+    unstopped = replace(analyzer, stop_words=None, ngram_range=(1, 1))
+
+    def spot(batch: DocumentBatch) -> Hits:
+        is_stopped = len(batch.pieces) or analyzer.stop_given_tokens
+        return batch.in_terms(unstopped, arrays.strings(listed)) if is_stopped else NO_HITS
+
+    def claim(words: list[str], _: frozenset[str]) -> Claim:
+        message = f"the stop list removes words that look like content: {quoted(words)}."
+        return Claim(message, words, _OFF_THE_LIST, {"stop_words": None})
+
+    return Hazard(spot, claim)
+
+
+@rule(
+    "empty-documents",
+    NOTE,
+    "Documents are left with no terms.",
+    "Their rows are all zeros, so they are similar to nothing, and a model predicts the same for "
+    "all of them. Under most formulas they still count in N.",
+    _REMOVE_OR_KEEP,
+)
+def empty_documents(subject: Subject) -> Hazard | None:
+    analyzer, vocabulary = subject.analyzer, subject.vocabulary
+    keeps_all = subject.term_stats.kept.all() or subject.formula.unseen == "pool"
+
+    def spot(batch: DocumentBatch) -> Hits:
+        counts = batch.counts(analyzer)
+        is_listed = counts.counts > 0
+        if not keeps_all:
+            is_listed &= vocabulary.term_stats(counts.terms).kept[counts.columns]
+        sizes = np.diff(
+            counts.offsets if is_listed.all() else arrays.offsets_of(is_listed)[counts.offsets]
+        )
+        return replace(NO_HITS, rows=np.flatnonzero(sizes == 0))
+
+    claim = Claim("some documents have no terms, and so a row of zeros.", (), _REMOVE_OR_KEEP)
+    return Hazard(spot, lambda *_: claim)

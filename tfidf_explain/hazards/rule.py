@@ -1,0 +1,59 @@
+"""What a rule is, and what it answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tfidf_explain.hazards.subject import DocumentBatch, Hits, Subject
+
+ERROR, NOTE = "error", "note"
+EXAMPLES = 5
+LONGEST_EXAMPLE = 40
+
+
+@dataclass(frozen=True)
+class Claim:
+    message: str
+    """Continues "Under sklearn, ..."."""
+    examples: Sequence[str]
+    fix: str
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """The parameters that carry out the fix."""
+
+
+@dataclass(frozen=True)
+class Hazard:
+    """A rule, made ready for one formula on one corpus."""
+
+    spot: Callable[[DocumentBatch], Hits]
+    claim: Callable[[list[str], frozenset[str]], Claim]
+    """Given the words hit in the first few documents, and the clues from all of them."""
+    is_in_settings: bool = False
+    """Whether the settings are at fault, however little of this corpus they touch."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    severity: str
+    summary: str
+    explanation: str
+    fix: str
+    inspect: Callable[[Subject], Hazard | None] | None = None
+    """None for a rule that is not a hazard, and so cannot be selected or ignored."""
+
+
+def rule(
+    name: str, severity: str, summary: str, explanation: str, fix: str
+) -> Callable[[Callable[[Subject], Hazard | None]], Rule]:
+    return lambda inspect: Rule(name, severity, summary, explanation, fix, inspect)
+
+
+def shortened(word: str) -> str:
+    return word[:LONGEST_EXAMPLE] + "…" * (len(word) > LONGEST_EXAMPLE)
+
+
+def quoted(words: Sequence[str]) -> str:
+    return ", ".join(f'"{shortened(word)}"' for word in words[:EXAMPLES])

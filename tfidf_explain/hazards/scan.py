@@ -1,0 +1,98 @@
+"""Runs hazard rules over documents, and measures what each one touches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tfidf_explain.hazards import dropped, fitting
+from tfidf_explain.hazards.cut_words import cut_words
+from tfidf_explain.hazards.rule import ERROR, NOTE, Claim, Hazard, Rule
+from tfidf_explain.hazards.subject import DocumentBatch, Hits, Subject
+from tfidf_explain.hazards.two_forms import two_forms
+from tfidf_explain.hazards.unsegmented import unsegmented
+from tfidf_explain.read.corpus.documents import Document
+
+HAZARDS = (
+    cut_words,
+    two_forms,
+    unsegmented,
+    fitting.max_df_one,
+    fitting.max_features_tie,
+    dropped.one_letter_words,
+    dropped.empty_documents,
+    fitting.nonpositive_idf,
+    dropped.content_stop_words,
+    fitting.hash_collisions,
+    fitting.unseen_terms,
+)
+
+_FIRST_FEW = 5
+
+
+@dataclass(frozen=True)
+class Reach:
+    """What a hazard touches in some documents. Those of consecutive documents add up."""
+
+    documents: int = 0
+    size: int = 0
+    first: tuple[int, ...] = ()
+    """The numbers of the first few."""
+    clues: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, hits: Hits, first_row: int) -> Reach:
+        numbers = (hits.rows[:_FIRST_FEW] + first_row + 1).tolist()
+        return cls(len(hits.rows), hits.size, tuple(numbers), hits.clues)
+
+    def __add__(self, later: Reach) -> Reach:
+        first, clues = (self.first + later.first)[:_FIRST_FEW], self.clues | later.clues
+        return Reach(self.documents + later.documents, self.size + later.size, first, clues)
+
+    def is_real_share(self, n_documents: int, size: int) -> bool:
+        """As against a stray line, or a stray word in each of some long documents."""
+        of_documents, of_text = self.documents / n_documents, self.size / max(size, 1)
+        is_many = of_documents > 0.1 or (of_documents > 0.02 and self.documents >= 5)
+        return of_text > 0.5 or (is_many and of_text > 0.005)
+
+
+@dataclass(frozen=True)
+class Detection:
+    rule: Rule
+    severity: str
+    claim: Claim
+    documents: int
+    example: Document | None
+    """A document that holds the claim's first example."""
+
+
+def prepared(subject: Subject, rules: Sequence[Rule]) -> list[tuple[Rule, Hazard]]:
+    hazards = ((rule, rule.inspect and rule.inspect(subject)) for rule in rules)
+    return [(rule, hazard) for rule, hazard in hazards if hazard]
+
+
+def scan(subject: Subject, rules: Sequence[Rule]) -> Iterator[Detection]:
+    subject.evaluator.prepare([subject.formula], all_rows=True)
+    evaluator, hazards = subject.evaluator, prepared(subject, rules)
+
+    def touches(batch: DocumentBatch) -> list[Reach]:
+        return [Reach.of(hazard.spot(batch), batch.first_row) for _, hazard in hazards]
+
+    totals = [sum(parts, Reach()) for parts in zip(*subject.over_batches(touches), strict=True)]
+    numbers = sorted({number for touch in totals for number in touch.first})
+    by_number = dict(zip(numbers, evaluator.documents(numbers), strict=True))
+    for (rule, hazard), touch in zip(hazards, totals, strict=True):
+        if not touch.documents and not hazard.is_in_settings:
+            continue
+        homes: dict[str, Document] = {}
+        first = [by_number[number] for number in touch.first]
+        for document in first:
+            for word in hazard.spot(DocumentBatch.of([document])).words.to_pylist():
+                homes.setdefault(word, document)
+        claim = hazard.claim(list(homes), touch.clues)
+        example = homes.get(next(iter(claim.examples), ""), first[0]) if first else None
+        is_serious = hazard.is_in_settings or touch.is_real_share(
+            evaluator.extent.documents, evaluator.extent.size
+        )
+        severity = ERROR if rule.severity == ERROR and is_serious else NOTE
+        yield Detection(rule, severity, claim, touch.documents, example)

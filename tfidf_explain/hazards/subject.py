@@ -1,0 +1,145 @@
+"""What a rule looks at: a formula, and the documents one run of them at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+import pyarrow.compute as pc
+
+from tfidf_explain import arrays
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.pieces import SplitBatch
+from tfidf_explain.analysis.tokenizers import Tokens, word_tokenizer
+from tfidf_explain.arrays import Ints, Mask, Strings
+from tfidf_explain.counting.counter import TermCounter
+from tfidf_explain.counting.counts import Counts
+from tfidf_explain.counting.statistics import Statistics
+from tfidf_explain.errors import FormulaError
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.values import Cut
+from tfidf_explain.read.corpus.documents import Document, batch_of
+from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.vocabulary import TermStats, Vocabulary
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Hits:
+    """What a rule found in a batch."""
+
+    rows: Ints
+    """The documents touched, in order, each once."""
+    words: Strings
+    size: int = 0
+    """The bytes of text touched."""
+    clues: frozenset[str] = frozenset()
+    """Anything more that the rule needs in order to choose its fix."""
+
+
+NO_HITS = Hits(np.zeros(0, np.int64), arrays.strings([]))
+
+
+class DocumentBatch:
+    def __init__(self, text: SplitBatch, first_row: int = 0) -> None:
+        self.text = text
+        self.first_row = first_row
+        self.counts: Callable[[Analyzer], Counts] = TermCounter(text).counts
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> DocumentBatch:
+        return cls(SplitBatch(batch_of(documents)))
+
+    @property
+    def pieces(self) -> Strings:
+        """The distinct runs between white space. There are none in documents given as tokens."""
+        is_text = self.text.batch.token_offsets is None
+        return self.text.pieces.terms if is_text else NO_HITS.words
+
+    def in_pieces(self, which: Ints) -> Hits:
+        if not len(which):
+            return NO_HITS
+        pieces = self.text.pieces
+        is_hit = np.zeros(len(pieces.terms), np.bool_)
+        is_hit[which] = True
+        hit = is_hit[pieces.ids]
+        size = int(arrays.byte_lengths(pieces.terms)[pieces.ids[hit]].sum())
+        return Hits(arrays.rows_with(hit, pieces.offsets), arrays.take(pieces.terms, which), size)
+
+    def in_terms(self, analyzer: Analyzer, terms: Strings) -> Hits:
+        counts = self.counts(analyzer)
+        is_hit = arrays.find(counts.terms, terms) >= 0
+        return Hits(
+            arrays.rows_with(is_hit[counts.columns], counts.offsets), kept(counts.terms, is_hit)
+        )
+
+
+@dataclass(frozen=True)
+class Subject:
+    evaluator: Evaluator
+    formula: Formula
+    only: DocumentBatch | None = None
+    """Documents to look at in place of the whole corpus."""
+
+    @property
+    def analyzer(self) -> Analyzer:
+        return Analyzer.of(self.formula).unhashed
+
+    @property
+    def counts_characters(self) -> bool:
+        return self.formula.analyzer in ("char", "char_wb")
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.evaluator.vocabulary(self.formula)
+
+    @property
+    def statistics(self) -> Statistics:
+        """Of the corpus in hand, whatever the formula was fitted on."""
+        return self.evaluator.statistics(self.analyzer)
+
+    @property
+    def term_stats(self) -> TermStats:
+        """Over `statistics.terms`."""
+        return self.vocabulary.term_stats(self.statistics.terms)
+
+    def over_batches(self, job: Callable[[DocumentBatch], R]) -> Iterator[R]:
+        if self.only:
+            return iter([job(self.only)])
+        return self.evaluator.over_texts(
+            lambda first_row, text: job(DocumentBatch(text, first_row)), "Checking", [self.analyzer]
+        )
+
+
+def kept(strings: Strings, mask: Mask) -> Strings:
+    return strings if mask.all() else arrays.take(strings, np.flatnonzero(mask))
+
+
+def outside_ascii(strings: Strings) -> tuple[Ints, Strings]:
+    """Where the strings that are not plain ASCII are, and those strings."""
+    mask = ~arrays.to_numpy(pc.string_is_ascii(strings))
+    return np.flatnonzero(mask), kept(strings, mask)
+
+
+def words_in(pieces: Strings) -> Tokens:
+    """As a reader counts them: without the punctuation around them."""
+    return word_tokenizer(Cut.WORDS).cut(pieces)
+
+
+def tokens_of(words: Sequence[str], analyzer: Analyzer) -> Tokens | None:
+    """What becomes of each word on its own. None if the user's function cannot take one."""
+    try:
+        return TermCounter.of_texts(list(words)).tokens(replace(analyzer, stop_words=None))
+    except FormulaError:
+        return None
+
+
+def token_lists(words: Sequence[str], analyzer: Analyzer) -> list[list[str]] | None:
+    tokens = tokens_of(words, analyzer)
+    if tokens is None:
+        return None
+    flat, ends = arrays.take(tokens.terms, tokens.ids).to_pylist(), tokens.offsets.tolist()
+    return [flat[ends[place] : ends[place + 1]] for place in range(len(words))]

@@ -1,0 +1,1 @@
+"""Live and saved library objects as formulas, and runs of the real library to verify ours."""

@@ -1,0 +1,25 @@
+"""For libraries that leave cutting the text to their caller."""
+
+from __future__ import annotations
+
+from tfidf_explain.formula.readers import Unfit
+from tfidf_explain.presets.preset import Argument
+
+SPLIT = {"lowercase": False, "token_pattern": r"\S+"}
+"""str.split(), with case kept."""
+
+TRAP = (
+    "It takes tokens. Text is cut here by str.split() with case kept: add lowercase=True to fold."
+)
+
+
+def tokenizer(*names: str) -> Argument:
+    """None, str.split, which formula text can name, or one of the library's own tokenizers."""
+
+    def reader(value: object) -> object:
+        if value is None or value is str.split or value in names:
+            return value
+        choices = ", ".join(["None", *map(repr, names)])
+        raise Unfit(f"{choices} or str.split (for another, give the documents as lists of tokens)")
+
+    return Argument(None, reader)

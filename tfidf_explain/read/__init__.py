@@ -1,0 +1,1 @@
+"""Files and objects to documents, counts, matrices and search engines' output."""
