@@ -17,7 +17,7 @@ import os, resource, sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 from tfidf_explain.read.corpus import open_corpus
 from tfidf_explain.errors import InputError
-from tfidf_explain.observed import read_matrix
+from tfidf_explain.read.matrix import read_matrix
 resource.setrlimit(resource.RLIMIT_DATA, (600 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 for path in sys.argv[1:]:
