@@ -59,7 +59,7 @@ def test_the_first_screen_in_order():
         "2 of 5 (documents 3, 5)",
         "log10(2 + 1) = 0.477121",
         "0.477121 × 0.397940 = 0.189866",
-        "√(3.386² + 1.693² + 1.405² + …)",
+        "√(3.386294² + 1.693147² +",
         "3.386294 / 4.483842 = 0.755222",
         "From textbook to sklearn",
         "48 switch combinations",
@@ -90,7 +90,7 @@ def test_text_is_never_markup_or_a_terminal_code():
     ("term", "doc", "named", "phrase"),
     [
         ("cat", 2, ["gensim"], "combinations it is 0."),
-        ("cat", 3, ["lucene_classic"], "√(0) = 0, so 1"),
+        ("cat", 3, ["lucene_classic"], "a norm of 0 is left out, so 1"),
         ("cat", 1, ["lucene_bm25", "rank_bm25"], "idf and dtype (cancelled by token_pattern)"),
         ("the", 8, ["textbook", "sklearn"], "cancelled by norm"),
         ("zebra", 1, ["sklearn(vocabulary=['zebra'], smooth_idf=False)"], "ln(8 / 0) + 1 = inf"),

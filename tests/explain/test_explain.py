@@ -37,8 +37,12 @@ def close_under(*formulas):
 
 
 def by_calculator(working):
-    names = {**FUNCTIONS, "log": lambda x: math.log(x, working.log_base), **working.values}
-    return eval(text_of(working.expression), names)
+    names = {
+        **FUNCTIONS,
+        "log": lambda x: math.log(x, working.log_base),
+        **{each.name: each.value for each in working.operands},
+    }
+    return eval(text_of(working.operation), names)
 
 
 def only_cell(documents, term, doc, *formulas):
@@ -104,14 +108,14 @@ def test_a_derivation_recomputes_and_is_the_matrix_cell(text):
         assert d.raw == close(d.tf * d.idf)
         assert d.weight == close(d.raw / d.norm)
         assert (d.absence is None) == (d.weight != 0)
-        for working in (d.tf_working, d.idf_working if d.df else None):
-            assert working is None or working.result == close(by_calculator(working))
-        if d.norm_working and d.weight:
-            assert d.norm_working.result == close(by_calculator(d.norm_working))
-        if d.norm_entries and d.norm_size == len(d.norm_entries):
-            values = [abs(entry.value) for entry in d.norm_entries]
-            for name, size in (("l1", sum(values)), ("l2", math.hypot(*values))):
-                assert d.norm_working.values.get(name, size) == close(size)
+        for node in d.stages["weight"].nodes():
+            if isinstance(node.operation, str):
+                sizes = [abs(each.value) for each in node.operands]
+                assert node.value == close(
+                    sum(sizes) if node.operation == "l1" else math.hypot(*sizes)
+                )
+            elif node.operation:
+                assert node.value == close(by_calculator(node))
 
 
 @pytest.mark.parametrize("first", FORMULAS)
@@ -228,7 +232,7 @@ def test_a_term_is_found_in_any_case_or_form(typed):
 def test_the_documents_behind_a_df_are_those_of_the_spelling_shown():
     [d] = only_cell(["Cat", "Cat", "CAT", "CAT"], "cat", 3, "gensim").derivations
     assert (d.column, d.df) == ("CAT", 2)
-    assert d.holders in ((), (3, 4))
+    assert d.df_documents in ((), (3, 4))
 
 
 @pytest.mark.parametrize("typo", ["khong", "khôngg", "khnôg"])

@@ -48,7 +48,6 @@ PRESETS = [
         ("gensim(wlocal='sqrt')", "wlocal"),
         ("gensim(no_below=5)", "no_below"),
         ("gensim(tokenizer='word_tokenize')", "tokenizer"),
-        ("bm25s(stemmer='english')", "stemmer"),
         ("bm25s(allow_empty=False)", "allow_empty"),
         ("keras(output_mode='int')", "output_mode"),
         ("keras(ngrams=(1, 3))", "ngrams"),

@@ -2,57 +2,80 @@
 
 from __future__ import annotations
 
-import dataclasses
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
 
-from tfidf_explain.formula.model import DEFAULTS, TOKENS, Formula
-from tfidf_explain.formula.values import Callback, Cut, TermList
-
-_WORDS_ONLY = ("token_pattern", "min_length", "max_length", "length_unit", "stop_words")
-_REPLACED_BY_PREPROCESSOR = {"lowercase": False, "strip_accents": None}
+from tfidf_explain.analysis.steps import Step, steps_of
+from tfidf_explain.formula.model import TOKENS, Formula
 
 
 @dataclass(frozen=True)
 class Analyzer:
-    """Formulas with equal analyzers share one counting of the corpus."""
+    """A chain of steps from a document to its terms. Equal analyzers share one counting."""
 
-    unicode_form: str | None
-    lowercase: bool | str
-    lowercase_given_tokens: bool
-    strip_accents: str | Callback | None
-    preprocessor: Callback | None
-    delete_pattern: str | None
-    analyzer: str | Callback
-    token_pattern: str | Cut | Callback
-    min_length: int
-    max_length: int | None
-    length_unit: str
-    stop_words: TermList | None
-    stop_given_tokens: bool
-    ngram_range: tuple[int, int]
-    n_features: int | None
+    steps: tuple[Step, ...]
+    steps_for_tokens: tuple[Step, ...] = ()
+    """The chain for documents that were given as tokens."""
+    n_features: int | None = None
 
-    @classmethod
-    def of(cls, formula: Formula) -> Analyzer:
-        values = formula.values(TOKENS)
-        if formula.preprocessor:
-            values |= _REPLACED_BY_PREPROCESSOR
-        if formula.analyzer != "word":
-            values |= {name: DEFAULTS[name] for name in _WORDS_ONLY}
-        if isinstance(formula.analyzer, Callback):
-            values |= _REPLACED_BY_PREPROCESSOR | {"preprocessor": None, "ngram_range": (1, 1)}
-        return cls(**values, n_features=formula.n_features)
+    @staticmethod
+    def of(formula: Formula) -> Analyzer:
+        """The analyzer that a formula's parameters spell."""
+        return _analyzer(tuple(formula.values(TOKENS).items()), formula.n_features)
 
     @property
     def unhashed(self) -> Analyzer:
-        return dataclasses.replace(self, n_features=None) if self.n_features else self
+        """The same chain, with terms for columns."""
+        return replace(self, n_features=None) if self.n_features else self
 
     @property
     def for_text(self) -> Analyzer:
-        """Without what concerns only documents given as tokens."""
-        return dataclasses.replace(self, stop_given_tokens=True, lowercase_given_tokens=False)
+        """The same chain, without what concerns only documents given as tokens."""
+        return replace(self, steps_for_tokens=())
 
     @property
     def has_callbacks(self) -> bool:
-        parts = (self.strip_accents, self.preprocessor, self.analyzer, self.token_pattern)
-        return any(isinstance(part, Callback) for part in parts)
+        """Whether any step is a function of the user's own."""
+        return any(step.is_callback for step in self.steps)
+
+    @property
+    def may_stem(self) -> bool:
+        """Whether a term may be another word than the text has, and not only another spelling."""
+        return self.has_callbacks or self.value("stem") is not None
+
+    @property
+    def cut(self) -> Step:
+        """The step that turns text into tokens."""
+        return next(step for step in self.steps if step.cuts)
+
+    def value(self, parameter: str) -> Any:
+        """The value of a step, or None if the chain lacks it."""
+        return next((step.value for step in self.steps if step.parameter == parameter), None)
+
+    def without(self, *parameters: str) -> Analyzer:
+        """The chain with these steps taken out."""
+        chains = (self.steps, self.steps_for_tokens)
+        text, tokens = (tuple(s for s in each if s.parameter not in parameters) for each in chains)
+        return Analyzer(text, tokens, self.n_features)
+
+    def in_form(self, unicode_form: str | None) -> Analyzer:
+        """The chain with this Unicode normalisation, or none, as its first step."""
+        first = [Step("unicode_form", unicode_form)] * bool(unicode_form)
+        return replace(self, steps=(*first, *self.without("unicode_form").steps))
+
+
+@lru_cache(maxsize=512)
+def _analyzer(parameters: tuple[tuple[str, Any], ...], n_features: int | None) -> Analyzer:
+    values = dict(parameters)
+    steps = steps_of(values)
+    if any(step.is_callback for step in steps):  # the user's functions get the lists of tokens
+        for_tokens = [step for step in steps if step.is_callback or not step.changes_text]
+    else:
+        applies = {
+            "lowercase": values["lowercase_given_tokens"],
+            "stop_words": values["stop_given_tokens"],
+            **dict.fromkeys(["analyzer", "stem", "ngram_range"], True),
+        }
+        for_tokens = [step for step in steps if applies.get(step.parameter)]
+    return Analyzer(steps, tuple(for_tokens), n_features)

@@ -7,21 +7,18 @@ import pyarrow.compute as pc
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.tokenizers import Tokens
-from tfidf_explain.arrays import Ints, Strings
+from tfidf_explain.arrays import Strings
 
 
-def ngrams(tokens: Tokens, ngram_range: tuple[int, int], joiner: str) -> tuple[Strings, Ints, Ints]:
-    """The distinct n-grams, and the document and the index of each occurrence."""
+def ngrams(tokens: Tokens, ngram_range: tuple[int, int], joiner: str) -> Tokens:
+    """Each document's n-grams, by where they start and then by length."""
     shortest, longest = ngram_range
-    rows = arrays.rows_of(tokens.offsets)
-    if longest == 1:
-        return tokens.terms, rows, tokens.ids
-    separator = arrays.strings([joiner])[0]
-    width = max(len(tokens.terms), 1)
-    room = tokens.offsets[1:][rows] - np.arange(len(rows))
-    terms, ids, starts = tokens.terms, tokens.ids, np.arange(len(rows))
-    all_terms: list[Strings] = []
-    all_rows, all_ids = [], []
+    separator, width = arrays.strings([joiner])[0], max(len(tokens.terms), 1)
+    sizes = np.diff(tokens.offsets)
+    starts = np.arange(len(tokens.ids), dtype=np.int32)
+    room = np.repeat(tokens.offsets[1:].astype(np.int32), sizes) - starts
+    by_start = np.full((len(starts), longest - shortest + 1), -1, np.int32)
+    terms, ids, parts = tokens.terms, tokens.ids, list[Strings]()
     for n in range(1, longest + 1):
         if n > 1:
             fits = room[starts] >= n
@@ -33,21 +30,22 @@ def ngrams(tokens: Tokens, ngram_range: tuple[int, int], joiner: str) -> tuple[S
                 arrays.take(terms, heads), arrays.take(tokens.terms, tails), separator
             )
         if n >= shortest:
-            all_ids.append(ids + sum(map(len, all_terms)))
-            all_rows.append(rows[starts])
-            all_terms.append(terms)
-    terms, ids = arrays.concat(all_terms), np.concatenate(all_ids)
+            by_start[starts, n - shortest] = ids + sum(map(len, parts))
+            parts.append(terms)
+    made = np.sum([np.maximum(sizes - n + 1, 0) for n in range(shortest, longest + 1)], axis=0)
+    grams = Tokens(arrays.concat(parts), by_start[by_start >= 0], arrays.offsets_of(made))
     if joiner and (arrays.bytes_in(tokens.terms) == ord(joiner)).any():
-        terms, merged = arrays.encode(terms)  # "a b" + "c" and "a" + "b c" are one term
-        ids = merged[ids]
-    return terms, np.concatenate(all_rows), ids
+        grams = grams.respelled(grams.terms)  # "a b" + "c" and "a" + "b c" are one term
+    return _by_first_appearance(grams)
 
 
-def by_first_document(terms: Strings, rows: Ints, ids: Ints) -> tuple[Strings, Ints]:
+def _by_first_appearance(tokens: Tokens) -> Tokens:
     """Renumbers the terms, so that their order does not depend on where blocks end."""
-    first = np.full(len(terms), np.iinfo(rows.dtype).max, rows.dtype)
-    np.minimum.at(first, ids, rows)
-    order = np.argsort(first, kind="stable")
+    first = np.full(len(tokens.terms), len(tokens.ids), np.int32)
+    np.minimum.at(first, tokens.ids, np.arange(len(tokens.ids), dtype=np.int32))
+    is_first = np.zeros(len(tokens.ids), np.bool_)
+    is_first[first] = True
+    order = tokens.ids[is_first]
     renumbered = np.empty(len(order), np.int32)
     renumbered[order] = np.arange(len(order))
-    return arrays.take(terms, order), renumbered[ids]
+    return Tokens(arrays.take(tokens.terms, order), renumbered[tokens.ids], tokens.offsets)

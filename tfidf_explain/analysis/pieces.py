@@ -18,7 +18,7 @@ from tfidf_explain.read.corpus.model import Batch
 
 
 class SplitBatch:
-    """A batch, and the one split that all analyzers share."""
+    """A batch of documents, and the one split at white space that all analyzers share."""
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
@@ -27,18 +27,25 @@ class SplitBatch:
 
     @cached_property
     def pieces(self) -> Tokens:
-        lists = pc.ascii_split_whitespace(self.batch.strings)
-        return Tokens.of(lists.values, arrays.offsets_in(lists))
+        """Each document's runs of characters between white space."""
+        return pieces_of(self.batch.strings)
 
-    def expand(self, of_pieces: Tokens) -> Tokens:
-        """From the tokens of each distinct piece to the tokens of each document."""
-        as_lists = pa.ListArray.from_arrays(
-            arrays.to_arrow(of_pieces.offsets.astype(np.int32, copy=False)),
-            arrays.to_arrow(of_pieces.ids),
-        )
-        taken = pc.take(as_lists, arrays.to_arrow(self.pieces.ids), boundscheck=False)
-        offsets = arrays.offsets_in(taken)[self.pieces.offsets]
-        return Tokens(of_pieces.terms, arrays.to_numpy(taken.values), offsets)
+
+def pieces_of(texts: Strings) -> Tokens:
+    """Each text's runs of characters between white space."""
+    lists = pc.ascii_split_whitespace(texts)
+    return Tokens.of(lists.values, arrays.offsets_in(lists))
+
+
+def expand(pieces: Tokens, of_pieces: Tokens) -> Tokens:
+    """The tokens of each document, from its pieces and the tokens of each distinct piece."""
+    as_lists = pa.ListArray.from_arrays(
+        arrays.to_arrow(of_pieces.offsets.astype(np.int32, copy=False)),
+        arrays.to_arrow(of_pieces.ids),
+    )
+    taken = pc.take(as_lists, arrays.to_arrow(pieces.ids), boundscheck=False)
+    offsets = arrays.offsets_in(taken)[pieces.offsets]
+    return Tokens(of_pieces.terms, arrays.to_numpy(taken.values), offsets)
 
 
 class Lines:
@@ -64,7 +71,7 @@ class Lines:
         return self._text
 
     def changed(self, change: Callable[[str], str]) -> Lines:
-        """Itself if nothing changes, which lets analyzers that differ in vain share their work."""
+        """Returns self when nothing changes, so that equal analyzers share cached work."""
         after = change(self.text)
         return self if after == self.text else Lines(text=after)
 

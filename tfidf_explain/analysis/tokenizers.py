@@ -6,7 +6,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ import pyarrow.compute as pc
 from tfidf_explain import arrays
 from tfidf_explain.analysis import fts5, patterns, standard_tokenizer, word_boundaries
 from tfidf_explain.analysis.patterns import WHITE_SPACE
+from tfidf_explain.analysis.steps import Step
 from tfidf_explain.arrays import Ints, Mask, Strings
 from tfidf_explain.formula.values import Cut
 
@@ -29,15 +31,18 @@ class Tokens:
     terms: Strings
     ids: Ints
     offsets: Ints
+    repeats: Ints | None = None
+    """For a table of counts, how many times each token occurs."""
 
     @classmethod
-    def of(cls, tokens: Strings, offsets: Ints) -> Tokens:
-        return cls(*arrays.encode(tokens), offsets)
+    def of(cls, tokens: Strings, offsets: Ints, repeats: Ints | None = None) -> Tokens:
+        """From every token's text, and where each string's tokens start."""
+        return cls(*arrays.encode(tokens), offsets, repeats)
 
     def respelled(self, spellings: Strings) -> Tokens:
         """With a new spelling for each term. Terms that are now alike become one."""
         terms, merged = arrays.encode(spellings)
-        return Tokens(terms, merged[self.ids], self.offsets)
+        return Tokens(terms, merged[self.ids], self.offsets, self.repeats)
 
     def keeping(self, kept_terms: Mask) -> Tokens:
         if kept_terms.all():
@@ -48,7 +53,13 @@ class Tokens:
             arrays.take(self.terms, np.flatnonzero(kept_terms)),
             renumbered[self.ids[kept]],
             arrays.offsets_of(kept.view(np.int8))[self.offsets],
+            None if self.repeats is None else self.repeats[kept],
         )
+
+    def lists(self) -> list[list[str]]:
+        """Each string's tokens."""
+        flat = arrays.take(self.terms, self.ids).to_pylist()
+        return [flat[start:stop] for start, stop in pairwise(self.offsets.tolist())]
 
 
 @dataclass(frozen=True)
@@ -160,7 +171,6 @@ def _padded_ngrams(shortest: int, longest: int, text: str) -> list[str]:
     return grams
 
 
-CHARACTERS = Tokenizer(_characters, WHITE_SPACE)
 _NAMED = {
     Cut.WORDS: Tokenizer(_words),
     Cut.EACH_SPACE: Tokenizer(_at_each_space, WHITE_SPACE),
@@ -172,6 +182,7 @@ _NAMED = {
 }
 
 
+@lru_cache(maxsize=64)
 def word_tokenizer(token_pattern: str | Cut) -> Tokenizer:
     if isinstance(token_pattern, Cut):
         return _NAMED[token_pattern]
@@ -188,5 +199,10 @@ def word_tokenizer(token_pattern: str | Cut) -> Tokenizer:
     return Tokenizer(cut, seen)
 
 
-def padded_ngram_tokenizer(ngram_range: tuple[int, int]) -> Tokenizer:
-    return _in_python(partial(_padded_ngrams, *ngram_range))
+def tokenizer_of(step: Step) -> Tokenizer:
+    """The tokenizer for a step that cuts, unless that is the user's own function."""
+    if step.parameter == "token_pattern":
+        return word_tokenizer(step.value)
+    if step.value == "char":
+        return Tokenizer(_characters, WHITE_SPACE)
+    return _in_python(partial(_padded_ngrams, *step.detail))

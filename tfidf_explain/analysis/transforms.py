@@ -1,18 +1,16 @@
-"""What is done to text before it is cut: Unicode form, case, accents, deletions."""
+"""The steps that change text: Unicode form, letter case, accents and deletions."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from tfidf_explain.analysis import fts5
-from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.formula.values import Callback
+from tfidf_explain.analysis.steps import Step
 
 _WORTH_A_TABLE = 2_000
 _NORMALIZED_AT_ONCE = 256
@@ -26,7 +24,7 @@ def map_characters(text: str, change: Callable[[str], str]) -> str:
     table = np.zeros(codes.max() + 1, np.int32)
     table[codes] = 1
     for code in np.flatnonzero(table).tolist():
-        table[code] = ord(changed) if (changed := change(chr(code))) else -1
+        table[code] = ord(new) if (new := change(chr(code))) else -1
     mapped = table[codes]
     return mapped[mapped >= 0].tobytes().decode("utf-32-le")
 
@@ -48,7 +46,8 @@ def _lower_each_character(text: str) -> str:
     return text.replace("İ", "i").replace("Σ", "σ").lower()
 
 
-def _without_combining(text: str) -> str:
+def without_accents(text: str) -> str:
+    """The text in compatibility form without combining marks, as scikit-learn strips it."""
     decomposed = unicodedata.normalize("NFKD", text)
     return map_characters(decomposed, lambda c: "" if unicodedata.combining(c) else c)
 
@@ -67,8 +66,8 @@ _CASE: dict[bool | str, Callable[[str], str]] = {
     "fold": lambda text: map_characters(text, fts5.fold),
 }
 _ACCENTS: dict[str, Callable[[str], str]] = {
-    "unicode": _without_combining,
-    "unicode_first": _without_combining,
+    "unicode": without_accents,
+    "unicode_first": without_accents,
     "ascii": lambda text: unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode(),
     "marks": _without_marks,
     "latin": lambda text: map_characters(text, fts5.without_one_accent),
@@ -76,42 +75,17 @@ _ACCENTS: dict[str, Callable[[str], str]] = {
 }
 
 
-@dataclass(frozen=True)
-class Transform:
-    parameter: str
-    value: Any
-
-    @property
-    def follows_cutting(self) -> bool:
-        return (self.parameter, self.value) == ("lowercase", "each_token")
-
-    def __call__(self, text: str) -> str:
-        if isinstance(self.value, Callback):
-            return self.value.function(text)  # type: ignore[no-any-return]
-        if self.parameter == "lowercase":
-            return _CASE[self.value](text)
-        if self.parameter == "delete_pattern":
-            return re.sub(self.value, "", text)
-        if text.isascii():
-            return text
-        if self.parameter == "unicode_form":
-            return normalize(self.value, text)
-        return _ACCENTS[self.value](text)
-
-
-def transforms_of(analyzer: Analyzer) -> list[Transform]:
-    order = ["unicode_form", "lowercase", "strip_accents", "preprocessor", "delete_pattern"]
-    if analyzer.strip_accents == "unicode_first":
-        order[1:3] = ["strip_accents", "lowercase"]
-    return [Transform(name, value) for name in order if (value := getattr(analyzer, name))]
-
-
-def respell(term: str, analyzer: Analyzer) -> str:
-    """The term as the analyzer would write it: its form, case and accents, but not cut."""
-    for transform in transforms_of(analyzer):
-        if not isinstance(transform.value, Callback):
-            term = transform(term)
-    return term
+def changed(step: Step, text: str) -> str:
+    """What one of our own steps that change text makes of this text."""
+    if step.parameter == "lowercase":
+        return _CASE[step.value](text)
+    if step.parameter == "delete_pattern":
+        return re.sub(step.value, "", text)
+    if text.isascii():
+        return text
+    if step.parameter == "unicode_form":
+        return normalize(step.value, text)
+    return _ACCENTS[step.value](text)
 
 
 def fold(text: str) -> str:

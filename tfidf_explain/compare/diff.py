@@ -14,7 +14,6 @@ from tfidf_explain.compare.fixes import Fix
 from tfidf_explain.compare.marks import MarkedDocument, mark_up
 from tfidf_explain.compare.match import OUTSIDE_THE_FORMULA, Match
 from tfidf_explain.compare.matrix_walk import (
-    SAMPLE_BYTES,
     SAMPLE_DOCUMENTS,
     MatrixWalk,
     walk_matrix,
@@ -29,7 +28,7 @@ from tfidf_explain.weighting.alignment import Alignment, Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.matrix import Matrix
 from tfidf_explain.weighting.refusals import refuse_as_library
-from tfidf_explain.weighting.sample import Sample, spread_out
+from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.summary import CorpusSummary, notes_on
 
 _EXAMPLES = 20
@@ -113,7 +112,7 @@ def diff(evaluator: Evaluator, first: Side, second: Side, tolerance: Tolerance) 
     given = [side for side in (first, second) if isinstance(side.numbers, Matrix)]
     tally = compare(evaluator, first.numbers, second.numbers, tolerance)
     worst_docs = list(dict.fromkeys(gap.doc for gap in tally.worst))
-    sample = Sample.of_numbers(evaluator, spread_out(evaluator, SAMPLE_DOCUMENTS, SAMPLE_BYTES))
+    sample = Sample.spread(evaluator, SAMPLE_DOCUMENTS)
     on_sample = first.matrix(sample), second.matrix(sample)
     walk = MatrixWalk()
     if tally.cells_differing and first.formula and second.formula:
@@ -168,10 +167,9 @@ def _one_sided(ours: Strings, theirs: Strings) -> OneSided:
 
 
 def _impact(tally: Tally, a: Matrix, b: Matrix, sample: Sample) -> Impact:
-    numbers = [document.number for document in sample.documents]
     is_rescaled = not tally.documents_not_rescaled
     return Impact(
-        tally.factor, is_rescaled, tally.top_term_changes, compare_neighbours(a, b, numbers)
+        tally.factor, is_rescaled, tally.top_term_changes, compare_neighbours(a, b, sample.numbers)
     )
 
 

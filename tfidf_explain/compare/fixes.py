@@ -29,6 +29,8 @@ from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.stages import Weighting
 
+FIX_DOCUMENTS = 100
+"""How many documents a fix is tried on, so that it does not fit by luck."""
 _COMBINATIONS_TRIED = 600
 _BEYOND_PREPARING = {"n_features", "n_docs", "unseen"}  # no change to the input brings these about
 

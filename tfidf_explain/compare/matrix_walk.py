@@ -8,16 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tfidf_explain.compare.cells import compare
-from tfidf_explain.compare.fixes import Fix, fixes
+from tfidf_explain.compare.fixes import FIX_DOCUMENTS, Fix, fixes
 from tfidf_explain.compare.proof import Cause, Proof, SetAside
 from tfidf_explain.formula.model import DEFAULTS, Formula
 from tfidf_explain.weighting.alignment import Alignment, Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
-from tfidf_explain.weighting.sample import Sample, spread_out
+from tfidf_explain.weighting.sample import Sample
 
 SAMPLE_DOCUMENTS = 1_000
-SAMPLE_BYTES = 1_000_000
-_FIX_DOCUMENTS = 100
 
 
 @dataclass(frozen=True)
@@ -41,9 +39,8 @@ def walk_matrix(
 ) -> MatrixWalk:
     """On a sample that holds the worst documents, widened until the last step lands on all."""
     telling = list(worst)
-    numbers = spread_out(evaluator, SAMPLE_DOCUMENTS, SAMPLE_BYTES)
     while True:
-        sample = Sample.of_numbers(evaluator, [*numbers, *telling])
+        sample = Sample.spread(evaluator, SAMPLE_DOCUMENTS, telling)
         proof = Proof(a, b, sample.matrix, tolerance.same_matrix)
         causes = proof.causes()
         if not causes and telling and a.differences(b):
@@ -51,7 +48,7 @@ def walk_matrix(
             proof = Proof(a, b, sample.matrix, lambda x, y, _: tolerance.same_matrix(x, y))
             causes = proof.causes()
         last = causes[-1].formula if causes else a
-        if _are_one(evaluator, last, b) or len(sample.documents) == evaluator.extent.documents:
+        if _are_one(evaluator, last, b) or sample.is_whole:
             break
         landing = tolerance.for_float32(last.dtype == b.dtype == "float32")
         missed = {gap.doc for gap in compare(evaluator, last, b, landing, in_depth=False).worst}
@@ -64,7 +61,6 @@ def walk_matrix(
         moved = Alignment.of(before, after).differing(tolerance)
         shares.append(replace(cause, share=int(np.count_nonzero(moved)) / max(len(moved), 1)))
         before = after
-    step = len(numbers) // _FIX_DOCUMENTS + 1
-    evidence = sample if step == 1 else Sample.of_numbers(evaluator, [*numbers[::step], *telling])
+    evidence = Sample.spread(evaluator, FIX_DOCUMENTS, telling)
     advice = fixes(a, b, [cause.parameter for cause in causes], evidence)
     return MatrixWalk(tuple(shares), proof.set_aside(), advice, len(sample.documents))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Generic, TypeVar
 
-from tfidf_explain.formula.model import PARAMETERS, TOKENS, Formula
+from tfidf_explain.formula.model import PARAMETERS, SCORING, TOKENS, Formula
 from tfidf_explain.formula.spelling import describe
 from tfidf_explain.presets.arguments import Wording, in_own_words
 
@@ -44,11 +44,11 @@ class SetAside:
     """The cause without which this would matter."""
 
 
-def hybrid(a: Formula, b: Formula, names: Collection[str]) -> Formula:
+def hybrid(a: Formula, b: Formula, names: Collection[str], scoring: bool = False) -> Formula:
     """A, with B's values for these parameters and for the details that A never reads."""
     details = [name for name in PARAMETERS if not a.reads(name)]
     mixed = a.replace(**{name: getattr(b, name) for name in (*names, *details)})
-    return b if mixed == b else mixed
+    return b if (mixed if scoring else mixed.replace(**b.values(SCORING))) == b else mixed
 
 
 def likely_hybrids(a: Formula, b: Formula) -> list[Formula]:
@@ -60,7 +60,11 @@ def likely_hybrids(a: Formula, b: Formula) -> list[Formula]:
 
 
 class Proof(Generic[V]):
-    """`value` gives a number or a matrix; `same` compares two, allowing for float32 if told to."""
+    """The smallest set of parameters that takes A's value to B's, found by recomputing.
+
+    `value` gives any quantity of a formula: a cell, a matrix, scores or a ranking. `same` compares
+    two, allowing for float32 if told to. With `scoring`, the scoring parameters take part too.
+    """
 
     def __init__(
         self,
@@ -68,12 +72,13 @@ class Proof(Generic[V]):
         b: Formula,
         value: Callable[[Formula], V],
         same: Callable[[V, V, bool], bool],
+        scoring: bool = False,
     ) -> None:
-        self._a, self._b = a, b
+        self._a, self._b, self._scoring = a, b, scoring
         self._value: Callable[[Formula], V] = value
         self._same: Callable[[V, V, bool], bool] = same
         self._values: dict[Formula, V] = {}
-        self._differing = a.differences(b)
+        self._differing = a.differences(b, scoring)
         self._causes = [] if self._agree([], self._differing) else self._narrow()
 
     def value(self, formula: Formula) -> V:
@@ -87,7 +92,7 @@ class Proof(Generic[V]):
             Cause(
                 name,
                 *self._change(name),
-                formula=hybrid(a, b, self._causes[:taken]),
+                formula=hybrid(a, b, self._causes[:taken], self._scoring),
                 wordings=(*in_own_words(a, b, name), *in_own_words(b, a, name)),
             )
             for taken, name in enumerate(self._causes, 1)
@@ -101,7 +106,7 @@ class Proof(Generic[V]):
         return describe(name, getattr(self._a, name)), describe(name, getattr(self._b, name))
 
     def _agree(self, some: Collection[str], others: Collection[str]) -> bool:
-        first, second = (hybrid(self._a, self._b, names) for names in (some, others))
+        first, second = (hybrid(self._a, self._b, names, self._scoring) for names in (some, others))
         both_single = first.dtype == second.dtype == "float32"
         return self._same(self.value(first), self.value(second), both_single)
 

@@ -41,7 +41,7 @@ class Side:
         """The weights of some documents."""
         if isinstance(self.numbers, Formula):
             return sample.matrix(self.numbers)
-        return self.numbers.pick(np.array([document.number - 1 for document in sample.documents]))
+        return self.numbers.pick(np.array(sample.numbers) - 1)
 
     def terms(self, evaluator: Evaluator) -> Strings:
         """The terms that some document of the corpus has on this side."""

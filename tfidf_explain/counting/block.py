@@ -9,6 +9,7 @@ from typing import TypeVar
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.pieces import SplitBatch
+from tfidf_explain.analysis.steps import Step
 from tfidf_explain.arrays import Ints
 from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.counting.statistics import Statistics
@@ -85,9 +86,9 @@ def count_block(
         text.kept_counts |= {analyzer.unhashed: each for analyzer, each in counts.items()}
     inputs = {analyzer: (counts[analyzer], analyzer.n_features) for analyzer in analyzers}
     statistics = {each: Statistics.of(*each) for each in set(inputs.values())}
-    forms = filter(None, {analyzer.unicode_form for analyzer in analyzers})
+    forms = filter(None, {analyzer.value("unicode_form") for analyzer in analyzers})
     return Counted(
         {analyzer: statistics[each] for analyzer, each in inputs.items()},
         [TermDocuments.of(spellings, counts) for spellings in terms_sought],
-        {form: counter.rows_changed_by(form) for form in forms},
+        {form: counter.chain.rows_changed_by(Step("unicode_form", form)) for form in forms},
     )

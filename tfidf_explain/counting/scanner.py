@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
 from typing import TypeVar
@@ -126,8 +125,9 @@ class CorpusScanner:
         """Most text is in NFC but for a few documents. Statistics with and without that form then
         come from each other by counting only those again, which spares a pass."""
         for form, numbers in self._not_in_form.items():
-            other = replace(analyzer, unicode_form=None if analyzer.unicode_form else form)
-            is_flip = analyzer.unicode_form in (None, form) and other in self._statistics
+            plain, normalising = analyzer.in_form(None), analyzer.in_form(form)
+            other = normalising if analyzer == plain else plain
+            is_flip = analyzer in (plain, normalising) and other in self._statistics
             if is_flip and analyzer not in self._amended:
                 whole = self._statistics[other]
                 if numbers:
@@ -233,4 +233,6 @@ class CorpusScanner:
         df, n_docs = self.corpus.given_df, self.corpus.given_n_docs
         if df and analyzer.n_features:
             raise FormulaError("hashing needs the df of each column, and the table gives terms'.")
+        if df and analyzer.value("stem"):
+            raise FormulaError("stemming needs the df of each stem, and the table gives words'.")
         return statistics.as_given(df, n_docs) if df or n_docs else statistics

@@ -24,7 +24,8 @@ from tfidf_explain.formula.values import (
     TermList,
 )
 
-TOKENS, VOCABULARY, WEIGHTING = STAGES = ("tokens", "vocabulary", "weighting")
+TOKENS, VOCABULARY, WEIGHTING, SCORING = STAGES = ("tokens", "vocabulary", "weighting", "scoring")
+QUERY_WEIGHTINGS = ("same", "count", "binary")
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,13 @@ def _constant(name: str, default: float) -> Any:
     return _parameter(WEIGHTING, meaning, number(), default, lambda formula: formula.uses(name))
 
 
+def _query(value: object) -> object:
+    is_named = isinstance(value, str) and value in QUERY_WEIGHTINGS
+    if not is_named and not isinstance(value, Formula):
+        raise readers.Expected("'same', 'count', 'binary' or a formula")
+    return value
+
+
 @dataclass(frozen=True)
 class Origin:
     """Where a formula came from, which decides how it is printed and what its library refuses."""
@@ -76,6 +84,11 @@ class Origin:
 
 @dataclass(frozen=True, repr=False)
 class Formula:
+    """One way to compute tf-idf: a value for each parameter, from the text to the weight."""
+
+    cleaner: Callback | None = _parameter(
+        TOKENS, "a pipeline's own steps before its vectorizer", or_callback(one_of(None)), None
+    )
     unicode_form: str | None = _parameter(
         TOKENS, "Unicode normalisation", one_of(None, "NFC", "NFD", "NFKC", "NFKD"), None
     )
@@ -133,7 +146,9 @@ class Formula:
         True,
         lambda formula: formula.stop_words is not None,
     )
+    stem: str | None = _parameter(TOKENS, "the stemmer", optional(readers.stemmer), None)
     ngram_range: tuple[int, int] = _parameter(TOKENS, "n-grams", readers.ngram_range, (1, 1))
+    order: tuple[str, ...] = _parameter(TOKENS, "the order of steps", readers.order, ())
 
     n_features: int | None = _parameter(
         VOCABULARY, "hashing into this many columns", optional(readers.whole(1)), None
@@ -201,7 +216,7 @@ class Formula:
     stored_length: str = _parameter(
         WEIGHTING,
         "how exactly a document's length is stored",
-        one_of("exact", "one_byte"),
+        one_of("exact", "one_byte", "one_byte_norm"),
         "exact",
         lambda formula: formula.uses("length"),
     )
@@ -256,6 +271,35 @@ class Formula:
         lambda formula: formula.dtype == "float32",
     )
 
+    shards: int = _parameter(
+        SCORING,
+        "how many shards have their own N, df and average length",
+        readers.whole(1, 1024),
+        1,
+    )
+    query: str | Formula = _parameter(SCORING, "how a query's terms are weighted", _query, "same")
+    query_norm: bool = _parameter(
+        SCORING,
+        "whether each query word is weighted by its idf over the length of them all",
+        boolean,
+        False,
+    )
+    similarity: str = _parameter(
+        SCORING,
+        "whether a score is divided by both vectors' lengths",
+        one_of("cosine", "dot"),
+        "cosine",
+    )
+    coord: bool = _parameter(
+        SCORING, "whether a score is scaled by the share of query words found", boolean, False
+    )
+    match: str = _parameter(
+        SCORING,
+        "whether a document needs any or all of the query's words",
+        one_of("any", "all"),
+        "any",
+    )
+
     origin: Origin | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
@@ -300,14 +344,18 @@ class Formula:
                 )
         return changed
 
-    def differences(self, other: Formula) -> list[str]:
-        """The parameters that both formulas read and that differ, in pipeline order."""
+    def differences(self, other: Formula, scoring: bool = False) -> list[str]:
+        """The parameters that both formulas read and that differ, in pipeline order.
+
+        Those that concern only the score of a query are left out, unless `scoring`.
+        """
         return [
             name
             for name in PARAMETERS
             if getattr(self, name) != getattr(other, name)
             and self.reads(name)
             and other.reads(name)
+            and (scoring or PARAMETERS[name].stage != SCORING)
         ]
 
     @cached_property

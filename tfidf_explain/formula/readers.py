@@ -1,6 +1,6 @@
 """Checks a value as the user wrote it, and turns it into what a formula holds.
 
-Each reader raises `Unfit` with what it expected, and its caller names the argument.
+Each reader raises `Expected` with what it expected, and its caller names the argument.
 """
 
 from __future__ import annotations
@@ -15,9 +15,11 @@ from numbers import Integral, Real
 from typing import Any
 
 from tfidf_explain import limits
-from tfidf_explain.errors import FormulaError
+from tfidf_explain.errors import FormulaError, suggest
 from tfidf_explain.formula.expression import Expression, parse_expression, shorten
 from tfidf_explain.formula.values import (
+    STEMMERS,
+    STEPS,
     Callback,
     Cut,
     DfLimit,
@@ -33,14 +35,14 @@ from tfidf_explain.formula.values import (
 Reader = Callable[[Any], Any]
 
 
-class Unfit(Exception):
+class Expected(Exception):
     """Holds what was expected, in words that follow 'must be'."""
 
 
 def read(name: str, value: object, reader: Reader) -> Any:
     try:
         return reader(value)
-    except Unfit as expected:
+    except Expected as expected:
         raise FormulaError(f"{name} must be {expected}, not {shorten(value)}.") from None
     except FormulaError as error:
         raise FormulaError(f"{name}: {error.message}", error.hint) from None
@@ -51,7 +53,7 @@ def one_of(*choices: object) -> Reader:
         if any(type(value) is type(choice) and value == choice for choice in choices):
             return value
         *others, last = map(repr, choices)
-        raise Unfit(f"{', '.join(others)} or {last}" if others else last)
+        raise Expected(f"{', '.join(others)} or {last}" if others else last)
 
     return reader
 
@@ -81,24 +83,26 @@ def number(low: float = -math.inf, high: float = math.inf) -> Reader:
         if _is_number(value) and low <= value <= high:
             return float(value)
         if high < math.inf:
-            raise Unfit(f"a number from {low:g} to {high:g}")
-        raise Unfit(f"a number of at least {low:g}" if low > -math.inf else "a number")
+            raise Expected(f"a number from {low:g} to {high:g}")
+        raise Expected(f"a number of at least {low:g}" if low > -math.inf else "a number")
 
     return reader
 
 
-def whole(low: int) -> Reader:
+def whole(low: int, high: float = math.inf) -> Reader:
     def reader(value: Any) -> int:
-        if _is_number(value, Integral) and value >= low:
+        if _is_number(value, Integral) and low <= value <= high:
             return int(value)
-        raise Unfit(f"a whole number of at least {low}")
+        if high < math.inf:
+            raise Expected(f"a whole number from {low} to {high}")
+        raise Expected(f"a whole number of at least {low}")
 
     return reader
 
 
 def text(value: object) -> str:
     if not isinstance(value, str) or re.search("[\ud800-\udfff]", value):
-        raise Unfit("text")
+        raise Expected("text")
     return str(value)
 
 
@@ -107,7 +111,7 @@ def log_base(value: Any) -> float:
         return math.e
     if _is_number(value) and value > 0 and value != 1:
         return float(value)
-    raise Unfit("'e' or a positive number other than 1")
+    raise Expected("'e' or a positive number other than 1")
 
 
 def df_limit(value: Any) -> DfLimit:
@@ -118,7 +122,7 @@ def df_limit(value: Any) -> DfLimit:
             return DfLimit(int(value), is_share=False)
     elif _is_number(value) and 0 <= value <= 1:
         return DfLimit(float(value), is_share=True)
-    raise Unfit("a whole number of documents (1 or more) or a share from 0.0 to 1.0")
+    raise Expected("a whole number of documents (1 or more) or a share from 0.0 to 1.0")
 
 
 def ngram_range(value: Any) -> tuple[int, int]:
@@ -128,7 +132,7 @@ def ngram_range(value: Any) -> tuple[int, int]:
             if high > limits.NGRAM_LENGTH:
                 raise FormulaError(f"n-grams may be at most {limits.NGRAM_LENGTH} long.")
             return int(low), int(high)
-    raise Unfit("(shortest, longest), such as (1, 2)")
+    raise Expected("(shortest, longest), such as (1, 2)")
 
 
 def pattern(value: object) -> str:
@@ -157,13 +161,34 @@ def token_pattern(value: object) -> str | Cut:
     return value if isinstance(value, Cut) else pattern(value)
 
 
+def stemmer(value: object) -> str:
+    """Reads the name of a stemmer, with a language after a colon where it has several."""
+    name, _, language = text(value).lower().partition(":")
+    if name not in STEMMERS:
+        raise Expected(f"None or one of {', '.join(map(repr, STEMMERS))}")
+    if language and "snowball" not in name.removesuffix("snowball_porter"):
+        raise FormulaError(f"{name} is for English only.", f"try 'snowball:{language}'")
+    return name if language in ("", "english") else f"{name}:{language}"
+
+
+def order(value: Any) -> tuple[str, ...]:
+    """Reads the names of steps, in the order in which they are to run."""
+    names = _terms(value, "a list of steps, such as ['stem', 'stop_words']")
+    for name in names:
+        if name not in STEPS:
+            raise FormulaError(f"there is no step called {shorten(name)}.", suggest(name, STEPS))
+    if len(set(names)) < len(names) or len(names) == 1 or isinstance(value, set | frozenset):
+        raise Expected("a list of two or more different steps")
+    return names
+
+
 def _terms(value: Any, expected: str) -> tuple[str, ...]:
     if isinstance(value, str) or not isinstance(value, Collection):
-        raise Unfit(expected)
+        raise Expected(expected)
     try:
         return tuple(map(text, value))
-    except Unfit:
-        raise Unfit(expected) from None
+    except Expected:
+        raise Expected(expected) from None
 
 
 def stop_words(value: Any) -> TermList | None:
@@ -199,7 +224,11 @@ def vocabulary(value: Any) -> TermList:
 def fit(value: Any) -> tuple[FitSource, ...]:
     sources = value if isinstance(value, list | tuple) else [value]
     if not sources:
-        raise Unfit("a file, or a list of files and CORPUS")
+        raise Expected("a file, or a list of files and CORPUS")
+    if len(sources) > 1 and any(each is Source.PAIR for each in sources):
+        raise FormulaError(
+            "PAIR is the query and one document alone, so it goes with nothing else."
+        )
     return tuple(map(_fit_source, sources))
 
 
@@ -213,7 +242,7 @@ def _fit_source(value: Any) -> FitSource:
             return name
     elif isinstance(value, Collection):
         return Documents(value)
-    raise Unfit("a file, or a list of files and CORPUS")
+    raise Expected("a file, or a list of files and CORPUS")
 
 
 def expression(variables: Collection[str]) -> Reader:
@@ -221,7 +250,7 @@ def expression(variables: Collection[str]) -> Reader:
         if isinstance(value, Expression | StoredIdf):
             return value
         if not isinstance(value, str) and not _is_number(value):
-            raise Unfit("arithmetic in quotes, over " + ", ".join(variables))
+            raise Expected("arithmetic in quotes, over " + ", ".join(variables))
         return parse_expression(str(value), variables)
 
     return reader

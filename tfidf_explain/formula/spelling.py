@@ -74,6 +74,10 @@ def spell_parameter(name: str, value: Any) -> str:
             if len(value) == 1 and not isinstance(value[0], TypedDocuments)
             else list(value)
         )
+    if name == "query" and not isinstance(value, str):
+        return str(value)
+    if name == "order":
+        return spell(list(value))
     if name == "log_base" and value == math.e:
         return "'e'"
     if name in ("log_base", "idf_offset", "boost") and isinstance(value, float):
@@ -91,6 +95,8 @@ def describe(name: str, value: Any) -> str:
     match value:
         case None:
             return "none"
+        case tuple() if name == "order":
+            return ", ".join(value) or "as usual"
         case Expression():
             return text_of(value) if len(text_of(value)) <= _UNBROKEN else Spaced().write(value)
         case TermList() if not (value.name or value.stored) and len(value.terms) > _LISTED_TERMS:

@@ -14,6 +14,20 @@ from typing import Any
 from tfidf_explain.formula.expression import Expression
 
 STOP_LISTS = Path(__file__).with_name("stop_lists")
+STEMMERS = {
+    "porter": "Porter's own later version, as in Lucene, Elasticsearch, gensim and SQLite",
+    "nltk_porter": "NLTK's PorterStemmer()",
+    "porter_original": "Porter's paper of 1980, as NLTK's ORIGINAL_ALGORITHM",
+    "snowball_porter": "PyStemmer's porter, and the default of R's wordStem",
+    "snowball2": "Snowball 2.2, as in tm and quanteda",
+    "nltk_snowball": "NLTK's SnowballStemmer",
+    "snowball": "Snowball 3, as in PyStemmer and bm25s",
+}
+STEPS = (
+    *("unicode_form", "lowercase", "strip_accents", "preprocessor", "delete_pattern"),
+    *("token_pattern", "min_length", "max_length", "stop_words", "stem", "ngram_range"),
+)
+"""The steps of analysis that `order` can name, in their usual order."""
 
 
 class Cut(enum.Enum):
@@ -29,7 +43,11 @@ class Cut(enum.Enum):
 
 
 class Source(enum.Enum):
+    """Documents to fit on that need no file. Formula text uses the bare names."""
+
     CORPUS = "the corpus in hand"
+    QUERY = "the query that is being scored"
+    PAIR = "the query and the one document that it is scored against"
 
 
 @dataclass(frozen=True)
@@ -68,6 +86,17 @@ class Callback:
     """A function of the user's own, from a live vectorizer."""
 
     function: Callable[[Any], Any]
+    takes_list: bool = False
+    """Whether it is called once with all the documents, as a scikit-learn transformer is."""
+
+    def on_each(self, documents: list[Any]) -> list[Any]:
+        """What the function makes of each document."""
+        results = list(
+            self.function(documents) if self.takes_list else map(self.function, documents)
+        )
+        if len(results) != len(documents):
+            raise ValueError(f"{len(documents)} documents went in and {len(results)} came out")
+        return results
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -12,11 +12,8 @@ import numpy as np
 from tfidf_explain import arrays
 from tfidf_explain.analysis import patterns
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.analysis.pieces import change_lines
 from tfidf_explain.analysis.tokenizers import word_tokenizer
-from tfidf_explain.analysis.transforms import respell
 from tfidf_explain.arrays import Mask, Strings
-from tfidf_explain.formula.values import Callback
 from tfidf_explain.hazards.characters import MARK, Characters, kind_of
 from tfidf_explain.hazards.rule import ERROR, EXAMPLES, Claim, Hazard, quoted, rule
 from tfidf_explain.hazards.subject import (
@@ -24,6 +21,7 @@ from tfidf_explain.hazards.subject import (
     DocumentBatch,
     Hits,
     Subject,
+    before_cut,
     kept,
     outside_ascii,
     token_lists,
@@ -55,7 +53,7 @@ def cut_words(subject: Subject) -> Hazard | None:
 
 def _spot(analyzer: Analyzer, batch: DocumentBatch) -> Hits:
     places, pieces = outside_ascii(batch.pieces)
-    prepared = change_lines(pieces, partial(respell, analyzer=analyzer))
+    prepared = before_cut(pieces, analyzer)
     characters = Characters(prepared)
     marks = characters.marks_in_words()
     if not marks.any():
@@ -71,16 +69,16 @@ def _spot(analyzer: Analyzer, batch: DocumentBatch) -> Hits:
 
 
 def _loses_marks(analyzer: Analyzer, pieces: Strings, n_marks: arrays.Ints) -> Mask:
-    if analyzer.has_callbacks or isinstance(analyzer.token_pattern, Callback):
+    if analyzer.has_callbacks:
         tokens = tokens_of(pieces.to_pylist(), analyzer)
     else:
-        tokens = word_tokenizer(analyzer.token_pattern).cut(pieces)
+        tokens = word_tokenizer(analyzer.cut.value).cut(pieces)
     if tokens is None:
         return np.zeros(len(pieces), np.bool_)
     characters = Characters(tokens.terms)
     in_tokens = characters.total(characters.marks_in_words())[tokens.ids]
     loses: Mask = arrays.reduce_runs(np.add, in_tokens, tokens.offsets) < n_marks
-    if isinstance(analyzer.token_pattern, Callback) or analyzer.analyzer != "word":
+    if analyzer.cut.is_callback:
         # The user's own function may stem or compose a word, so only a real split counts.
         loses &= np.diff(tokens.offsets) > np.diff(words_in(pieces).offsets)
     return loses
@@ -91,8 +89,7 @@ def _may_compose(marks: Iterable[str]) -> bool:
 
 
 def _have_marks_in_nfc(pieces: Strings, analyzer: Analyzer) -> bool:
-    compose = partial(respell, analyzer=replace(analyzer, unicode_form="NFC"))
-    return bool(Characters(change_lines(pieces, compose)).marks_in_words().any())
+    return bool(Characters(before_cut(pieces, analyzer.in_form("NFC"))).marks_in_words().any())
 
 
 def _claim(analyzer: Analyzer, pieces: list[str], clues: frozenset[str]) -> Claim:
@@ -108,7 +105,7 @@ def _claim(analyzer: Analyzer, pieces: list[str], clues: frozenset[str]) -> Clai
     if any(unicodedata.name(mark, "").startswith(_WITHOUT_SPACES) for mark in marks):
         fix = "This script has no spaces between words: segment it, or count character n-grams."
         return Claim(message, words, fix, {"analyzer": "char_wb", "ngram_range": (2, 3)})
-    run = isinstance(analyzer.token_pattern, str) and patterns.as_run(analyzer.token_pattern)
+    run = isinstance(analyzer.cut.value, str) and patterns.as_run(analyzer.cut.value)
     repeat = f"{{{run.shortest},}}" if run and run.shortest > 1 else "+"
     pattern = rf"[\w{_ranges_around(marks)}]{repeat}"
     return Claim(message, words, "Let tokens hold the marks.", {"token_pattern": pattern})

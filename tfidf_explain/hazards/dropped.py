@@ -39,10 +39,15 @@ def one_letter_words(subject: Subject) -> Hazard | None:
     return Hazard(partial(_spot_letters, subject.analyzer), partial(_claim_letters, subject))
 
 
+def _stop_words(analyzer: Analyzer) -> tuple[str, ...]:
+    listed = analyzer.value("stop_words")
+    return listed.terms if listed else ()
+
+
 def _spot_letters(analyzer: Analyzer, batch: DocumentBatch) -> Hits:
     places = np.flatnonzero(lengths_of(batch.pieces) <= _LETTER_WITH_PUNCTUATION)
     words = words_in(arrays.take(batch.pieces, places))
-    stopped = set(analyzer.stop_words.terms if analyzer.stop_words else ())
+    stopped = set(_stop_words(analyzer))
     single = arrays.take(words.terms, np.flatnonzero(lengths_of(words.terms) == 1)).to_pylist()
     letters = [each for each in single if each.isalpha() and not {each, each.lower()} & stopped]
     lost = arrays.strings(_lost(letters, analyzer))
@@ -58,13 +63,15 @@ def _lost(letters: list[str], analyzer: Analyzer) -> list[str]:
 
 
 def _claim_letters(subject: Subject, letters: list[str], _: frozenset[str]) -> Claim:
-    analyzer, parameters = subject.analyzer, dict[str, Any]()
-    if analyzer.min_length > 1:
+    formula, parameters = subject.formula, dict[str, Any]()
+    if formula.min_length > 1:
         parameters["min_length"] = 1
-    if isinstance(pattern := analyzer.token_pattern, str):
+    if isinstance(pattern := subject.analyzer.cut.value, str):
         shorter = pattern.replace(r"\w\w+", r"\w+").replace("{2,}", "+")
         for candidate in (pattern, shorter, r"\w+"):
-            if not _lost(letters, replace(analyzer, min_length=0, token_pattern=candidate)):
+            if not _lost(
+                letters, Analyzer.of(formula.replace(min_length=0, token_pattern=candidate))
+            ):
                 parameters |= {"token_pattern": candidate} if candidate != pattern else {}
                 break
     letters = list({letter.lower(): letter for letter in letters}.values())
@@ -82,14 +89,14 @@ def _claim_letters(subject: Subject, letters: list[str], _: frozenset[str]) -> C
 )
 def content_stop_words(subject: Subject) -> Hazard | None:
     analyzer = subject.analyzer
-    stopped = analyzer.stop_words.terms if analyzer.stop_words else ()
+    stopped = _stop_words(analyzer)
     listed = sorted(set(_CONTENT_WORDS.split()).intersection(stopped))
     if not listed:
         return None
-    unstopped = replace(analyzer, stop_words=None, ngram_range=(1, 1))
+    unstopped = analyzer.without("stop_words", "stem", "ngram_range")
 
     def spot(batch: DocumentBatch) -> Hits:
-        is_stopped = len(batch.pieces) or analyzer.stop_given_tokens
+        is_stopped = len(batch.pieces) or subject.formula.stop_given_tokens
         return batch.in_terms(unstopped, arrays.strings(listed)) if is_stopped else NO_HITS
 
     def claim(words: list[str], _: frozenset[str]) -> Claim:

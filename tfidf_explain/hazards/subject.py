@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -11,8 +12,10 @@ import pyarrow.compute as pc
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.analysis.pieces import SplitBatch
+from tfidf_explain.analysis.pieces import SplitBatch, change_each, change_lines
 from tfidf_explain.analysis.tokenizers import Tokens, word_tokenizer
+from tfidf_explain.analysis.trace import chain_of
+from tfidf_explain.analysis.transforms import changed
 from tfidf_explain.arrays import Ints, Mask, Strings
 from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.counting.counts import Counts
@@ -130,16 +133,23 @@ def words_in(pieces: Strings) -> Tokens:
 
 
 def tokens_of(words: Sequence[str], analyzer: Analyzer) -> Tokens | None:
-    """What becomes of each word on its own. None if the user's function cannot take one."""
+    """What each word is cut into on its own. None if the user's function cannot take one."""
     try:
-        return TermCounter.of_texts(list(words)).tokens(replace(analyzer, stop_words=None))
+        return chain_of(words).terms(analyzer.without("stop_words", "stem", "ngram_range"))
     except FormulaError:
         return None
 
 
-def token_lists(words: Sequence[str], analyzer: Analyzer) -> list[list[str]] | None:
+def token_lists(words: Sequence[str], analyzer: Analyzer) -> list[list[str]]:
+    """The same as lists, of which there are none if the user's function fails."""
     tokens = tokens_of(words, analyzer)
-    if tokens is None:
-        return None
-    flat, ends = arrays.take(tokens.terms, tokens.ids).to_pylist(), tokens.offsets.tolist()
-    return [flat[ends[place] : ends[place + 1]] for place in range(len(words))]
+    return tokens.lists() if tokens else []
+
+
+def before_cut(pieces: Strings, analyzer: Analyzer) -> Strings:
+    """The pieces as our own steps hand them to the tokenizer."""
+    for step in analyzer.steps[: analyzer.steps.index(analyzer.cut)]:
+        if not step.is_callback:
+            apply = change_each if step.parameter == "delete_pattern" else change_lines
+            pieces = apply(pieces, partial(changed, step))
+    return pieces

@@ -43,7 +43,7 @@ _nfc = partial(unicodedata.normalize, "NFC")
 )
 def two_forms(subject: Subject) -> Hazard | None:
     analyzer = subject.analyzer
-    if analyzer.unicode_form or subject.counts_characters:
+    if subject.formula.unicode_form or subject.counts_characters:
         return None
     odd = set[str]().union(*subject.over_batches(partial(_not_in_nfc, analyzer)))
     if not odd:
@@ -70,7 +70,7 @@ def _candidates(batch: DocumentBatch) -> tuple[Ints, Strings]:
 
 
 def _in_case(words: Strings, analyzer: Analyzer) -> Strings:
-    return change_lines(words, str.lower) if analyzer.lowercase else words
+    return change_lines(words, str.lower) if analyzer.value("lowercase") else words
 
 
 def _not_in_nfc(analyzer: Analyzer, batch: DocumentBatch) -> set[str]:
@@ -104,7 +104,7 @@ def _usual_spellings(uses: Counter[str], analyzer: Analyzer) -> dict[str, str]:
     for spelling in sorted(+uses, key=lambda each: (-uses[each], each != _nfc(each), each)):
         by_word.setdefault(_nfc(spelling), []).append(spelling)
     pairs = [(rarer, usual) for usual, *others in by_word.values() for rarer in others]
-    tokens = token_lists([spelling for pair in pairs for spelling in pair], analyzer) or []
+    tokens = token_lists([spelling for pair in pairs for spelling in pair], analyzer)
     return dict(p for p, a, b in zip(pairs, tokens[::2], tokens[1::2], strict=False) if a != b)
 
 

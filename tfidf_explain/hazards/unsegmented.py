@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -41,7 +40,7 @@ def unsegmented(subject: Subject) -> Hazard | None:
 def _spot(analyzer: Analyzer, batch: DocumentBatch) -> Hits:
     if arrays.bytes_in(batch.pieces).max(initial=0) < _FIRST_BYTE_OF_KANA:
         return NO_HITS
-    counts = batch.counts(replace(analyzer, ngram_range=(1, 1)))
+    counts = batch.counts(analyzer.without("ngram_range"))
     places, terms = outside_ascii(counts.terms)
     in_script, in_clauses = np.zeros((2, len(counts.terms)), np.int64)
     in_script[places], in_clauses[places] = _lengths(terms)

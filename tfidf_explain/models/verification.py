@@ -17,10 +17,10 @@ from tfidf_explain.read.corpus.documents import contents_of
 from tfidf_explain.weighting.alignment import Alignment, Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.matrix import Matrix
-from tfidf_explain.weighting.sample import Sample, spread_out
+from tfidf_explain.weighting.sample import Sample
 
 _EXACT = Tolerance(rtol=1e-12, atol=1e-12)
-_VERIFIED_DOCUMENTS, _VERIFIED_BYTES = 200, 200_000
+_VERIFIED_DOCUMENTS = 200
 
 
 @dataclass(frozen=True)
@@ -102,8 +102,7 @@ def verify_across(evaluator: Evaluator, formula: Formula) -> tuple[Verification,
     """The same, on documents spread over the corpus, which are read only if there is an object."""
     if _fitted_model(formula) is None:
         return ()
-    numbers = spread_out(evaluator, _VERIFIED_DOCUMENTS, _VERIFIED_BYTES)
-    return verify_models([formula], Sample.of_numbers(evaluator, numbers))
+    return verify_models([formula], Sample.spread(evaluator, _VERIFIED_DOCUMENTS))
 
 
 def _fitted_model(formula: Formula) -> Any:

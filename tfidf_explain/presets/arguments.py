@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from tfidf_explain.errors import FormulaError
-from tfidf_explain.formula.model import PARAMETERS, WEIGHTING, Formula
+from tfidf_explain.formula.model import DEFAULTS, PARAMETERS, WEIGHTING, Formula
 from tfidf_explain.formula.spelling import spell, spell_parameter, written
 from tfidf_explain.formula.values import TermList, is_opaque
 from tfidf_explain.presets import find_preset
@@ -133,3 +133,21 @@ def in_own_words(side: Formula, other: Formula, parameter: str) -> tuple[Wording
     if not reaching:
         return (Wording(preset.library, "no switch", False),)
     return (Wording(preset.library, min(reaching, key=lambda each: each[:2])[2], True),)
+
+
+def respelled(base: Formula, changes: Mapping[str, Any]) -> Formula:
+    """With these changes, made through the library's own arguments where it has any."""
+    target = base.replace(**changes)
+    if not target.changes or target.origin is None or any(map(is_opaque, target.values().values())):
+        return target
+    preset, arguments = find_preset(target.origin.preset), dict(target.origin.arguments)
+    settings: list[Setting] = [] if preset.is_book else copies_from(preset, target)
+    settings += [{"fit": list(target.fit)}] * (target.fit != DEFAULTS["fit"])
+    wanted = target.values()
+    for setting in settings:
+        [name] = setting
+        if (preset.arguments[name].copies if name in preset.arguments else name) in target.changes:
+            built = build(preset, {**arguments, **setting})
+            if built and len(built.replace(**wanted).changes) < len(target.changes):
+                arguments, target = {**arguments, **setting}, built.replace(**wanted)
+    return target

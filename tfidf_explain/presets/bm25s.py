@@ -9,6 +9,7 @@ from tfidf_explain.formula import readers
 from tfidf_explain.formula.values import TermList, stop_list
 from tfidf_explain.presets import bm25
 from tfidf_explain.presets.preset import (
+    SUM_OF_WEIGHTS,
     Argument,
     Arguments,
     Preset,
@@ -63,7 +64,17 @@ def _stopwords(value: Any) -> TermList | None:
     for code, language in LANGUAGES.items():
         if value is True or value in (code, language):
             return stop_list(f"bm25s_{language}")
-    raise readers.Unfit(f"a list of words, None or one of {', '.join(LANGUAGES.values())}")
+    raise readers.Expected(f"a list of words, None or one of {', '.join(LANGUAGES.values())}")
+
+
+def _stemmer(value: Any) -> str:
+    """The language of a PyStemmer. Formula text reads Stemmer.Stemmer('english') as its name."""
+    language = readers.text(value)
+    return (
+        "snowball_porter"
+        if language == "porter"
+        else f"snowball:{LANGUAGES.get(language, language)}"
+    )
 
 
 def _settings(a: Arguments) -> Settings:
@@ -79,6 +90,7 @@ def _settings(a: Arguments) -> Settings:
         "token_pattern": a.token_pattern,
         "stop_words": a.stopwords,
         "stop_given_tokens": False,
+        "stem": a.stemmer,
         "unseen": "zero",
         "tf": tf,
         "k1": a.k1,
@@ -89,6 +101,7 @@ def _settings(a: Arguments) -> Settings:
         "idf_floor": "0" if idf_method == "robertson" else None,
         "dtype": a.dtype,
         "rounding": "every_stage",
+        **SUM_OF_WEIGHTS,
     }
     if a.delta != _DELTA and not scores_absent:
         return Settings(parameters, notes=("bm25s uses delta only for 'bm25l' and 'bm25+'.",))
@@ -112,7 +125,7 @@ PRESETS = [
             "lower": Argument(True, readers.boolean, "lowercase"),
             "token_pattern": Argument(TOKEN_PATTERN, readers.pattern, "token_pattern"),
             "stopwords": Argument("english", _stopwords, "stop_words"),
-            "stemmer": only(None, "stem the documents, and give them as lists of tokens"),
+            "stemmer": Argument(None, readers.optional(_stemmer)),
             "allow_empty": only(True, "it gives an empty document a placeholder token"),
             "int_dtype": choice("int32", "int64"),
             "backend": choice("numpy", "numba", "auto"),
@@ -129,6 +142,7 @@ PRESETS = [
             switch("k1", 1.2),
             switch("stopwords", None, "english_plus"),
             switch("lower", False),
+            switch("stemmer", "english"),
         ),
         traps=(
             "tokenize removes 33 English stop words by default, before lengths are counted.",

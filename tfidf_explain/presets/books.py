@@ -31,21 +31,43 @@ _SMART_NORM = {"n": None, "c": "l2", "u": smart_letters.pivoted("avg_distinct", 
 
 
 def _smart(a: Arguments) -> Settings:
-    tf, idf, norm = a.letters
+    letters, _, of_query = a.letters.partition(".")
+    tf, idf, norm = letters
     if norm == "b":
         raise not_modelled(
             "the norm b",
             "the book gives no exponent; write custom(smart('ltn'), norm='characters**0.5')",
         )
     weighting = {"tf": _SMART_TF[tf], "idf": _SMART_IDF[idf], "norm": _SMART_NORM[norm]}
-    return Settings(_BY_HAND | weighting)
+    if not of_query:
+        return Settings(_BY_HAND | weighting)
+    # Each half's own letter says whether it is scaled to unit length.
+    scoring = {"query": _SMART.formula({"letters": of_query}), "similarity": "dot"}
+    return Settings(_BY_HAND | weighting | scoring)
 
 
 def _letters(value: Any) -> str:
-    if "." in readers.text(value):
-        raise not_modelled(f"the query's half of {value!r}", "give three letters at a time")
-    return smart_letters.check(value, _SMART_TF, _SMART_IDF, [*_SMART_NORM, "b"])
+    halves = readers.text(value).split(".", 1)
+    return ".".join(
+        smart_letters.check(x, _SMART_TF, _SMART_IDF, [*_SMART_NORM, "b"]) for x in halves
+    )
 
+
+_SMART = Preset(
+    name="smart",
+    library="SMART",
+    summary="SMART letters in Manning, Raghavan and Schütze, Introduction to Information Retrieval",
+    checked="the printed worked examples",
+    settings=_smart,
+    arguments={"letters": Argument("ltc", _letters)},
+    positional="letters",
+    switches=(smart_letters.every("letters", _SMART_TF, _SMART_IDF, "nc"),),
+    traps=(
+        "gensim and tm use the same letters with other meanings, and base 2.",
+        "The book leaves the slope of u open; it is 0.25 here, about the mean distinct terms.",
+    ),
+    is_book=True,
+)
 
 PRESETS = [
     _book(
@@ -62,22 +84,7 @@ PRESETS = [
         "Its worked example goes on to divide by the vector's length: add norm='l2'.",
         tf="1 + log(count)",
     ),
-    Preset(
-        name="smart",
-        library="SMART",
-        summary="SMART letters in Manning, Raghavan and Schütze, Introduction to Information "
-        "Retrieval",
-        checked="the printed worked examples",
-        settings=_smart,
-        arguments={"letters": Argument("ltc", _letters)},
-        positional="letters",
-        switches=(smart_letters.every("letters", _SMART_TF, _SMART_IDF, "nc"),),
-        traps=(
-            "gensim and tm use the same letters with other meanings, and base 2.",
-            "The book leaves the slope of u open; it is 0.25 here, about the mean distinct terms.",
-        ),
-        is_book=True,
-    ),
+    _SMART,
     _book(
         "wikipedia",
         "Wikipedia",

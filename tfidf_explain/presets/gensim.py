@@ -9,6 +9,7 @@ from tfidf_explain.formula import readers
 from tfidf_explain.presets import bm25, given_tokens, smart_letters
 from tfidf_explain.presets.preset import (
     EMPTY_DOCUMENT,
+    SUM_OF_WEIGHTS,
     Argument,
     Arguments,
     Preset,
@@ -24,6 +25,15 @@ _CHECKED = "gensim 4.4.0"
 _SLOPE = 0.25
 # Runs of \w without digits. One that begins with an underscore is dropped whole.
 _ALPHABETIC = r"(?<![^\W\d])[^\W\d_][^\W\d]*"
+
+_PREPROCESS_STRING = {
+    "delete_pattern": "<[^>]+>|[0-9]+",
+    "token_pattern": r"[^\s!-/:-@\[-`{-~]+",
+    "min_length": 3,
+    "stop_words": "gensim",
+    "stop_given_tokens": False,
+    "stem": "porter",
+}
 
 _TF = smart_letters.TF | {"t": "count"}
 _IDF = {
@@ -47,7 +57,7 @@ _SHARED = {
     "corpus": only(None, _FROM_CORPUS),
     "dictionary": only(None, _FROM_CORPUS),
     "built_from": choice("dictionary", "corpus"),
-    "tokenizer": given_tokens.tokenizer("simple_preprocess"),
+    "tokenizer": given_tokens.tokenizer("simple_preprocess", "preprocess_string"),
     "deacc": flag(False),
     "min_len": copy_of("min_length", 2),
     "max_len": Argument(15, readers.whole(1), "max_length"),
@@ -64,6 +74,7 @@ _FILTERS = {
 _TOKENIZERS = (
     {"tokenizer": "simple_preprocess"},
     {"tokenizer": "simple_preprocess", "deacc": True},
+    {"tokenizer": "preprocess_string"},
 )
 
 
@@ -80,7 +91,7 @@ def _tokens(a: Arguments) -> dict[str, Any]:
             f"{stray[0]} is an argument of simple_preprocess, which is not in use.",
             "add tokenizer='simple_preprocess'",
         )
-    return given_tokens.SPLIT
+    return _PREPROCESS_STRING if a.tokenizer == "preprocess_string" else given_tokens.SPLIT
 
 
 def _letters(value: object) -> str:
@@ -128,7 +139,7 @@ def _bm25(a: Arguments) -> Settings:
         tf = tf.replace("avg_length", "avg_distinct")
     weighting = {"tf": tf, "k1": a.k1, "b": a.b, "idf": idf}
     floor = bm25.mean_floor(a, a.model == "okapi", f"gensim's {a.model} model")
-    return Settings(_tokens(a) | weighting | floor)
+    return Settings(_tokens(a) | weighting | floor | SUM_OF_WEIGHTS | {"query": "binary"})
 
 
 PRESETS = [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tfidf_explain.formula.readers import Unfit
+from tfidf_explain.formula.readers import Expected
 from tfidf_explain.presets.preset import Argument
 
 SPLIT = {"lowercase": False, "token_pattern": r"\S+"}
@@ -20,6 +20,8 @@ def tokenizer(*names: str) -> Argument:
         if value is None or value is str.split or value in names:
             return value
         choices = ", ".join(["None", *map(repr, names)])
-        raise Unfit(f"{choices} or str.split (for another, give the documents as lists of tokens)")
+        raise Expected(
+            f"{choices} or str.split (for another, give the documents as lists of tokens)"
+        )
 
     return Argument(None, reader)

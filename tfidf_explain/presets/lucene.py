@@ -7,8 +7,40 @@ from typing import Any
 from tfidf_explain.formula import readers
 from tfidf_explain.formula.values import Cut, TermList, stop_list
 from tfidf_explain.presets import bm25
-from tfidf_explain.presets.preset import Argument, Arguments, Preset, Settings, flag, only, switch
+from tfidf_explain.presets.preset import (
+    SUM_OF_WEIGHTS,
+    Argument,
+    Arguments,
+    Preset,
+    Settings,
+    flag,
+    not_modelled,
+    only,
+    switch,
+)
 from tfidf_explain.presets.sklearn import SMOOTH_IDF
+
+_OLD = 4
+_ENGLISH = {
+    "delete_pattern": r"['’＇]s(?!\S)",  # the possessive, which goes from each token
+    "order": ["token_pattern", "delete_pattern"],
+    "stem": "porter",
+}
+
+
+def _version(value: Any) -> int:
+    if value in (5, 6, 7):
+        raise not_modelled(f"Lucene {value}", "only 4, and 8 and later, were run")
+    return int(readers.one_of(10, 9, 8, _OLD)(value))
+
+
+def _analyzer(value: Any) -> str:
+    name = str(value).lower().removesuffix("analyzer")
+    if name not in ("standard", "english"):
+        raise not_modelled(
+            "an analyzer other than 'standard' and 'english'", "give the documents as tokens"
+        )
+    return name
 
 
 def _stopwords(value: Any) -> TermList | None:
@@ -17,29 +49,39 @@ def _stopwords(value: Any) -> TermList | None:
     if value in (None, "_none_"):
         return None
     if isinstance(value, str):
-        raise readers.Unfit("'english', a list of words or None")
+        raise readers.Expected("'english', a list of words or None")
     return readers.stop_words(value)
 
 
 def _shared(a: Arguments) -> dict[str, Any]:
-    return {
+    is_english, is_old = a.analyzer == "english", getattr(a, "version", None) == _OLD
+    has_own_list = (is_english or is_old) and "stopwords" not in a.given
+    return (_ENGLISH if is_english else {}) | {
         "lowercase": "per_character",
         "token_pattern": Cut.UNICODE_WORDS,
-        "stop_words": a.stopwords,
-        "count_empty_documents": False,
-        "stored_length": "one_byte",
+        "stop_words": "lucene" if has_own_list else a.stopwords,
+        "count_empty_documents": is_old,
+        "stored_length": "one_byte_norm" if is_old else "one_byte",
         "boost": a.boost,
         "dtype": "float32",
+        **SUM_OF_WEIGHTS,
     }
 
 
 def _classic(a: Arguments) -> Settings:
     weighting = {"tf": "sqrt(count)", "idf": SMOOTH_IDF, "idf_offset": 1, "norm": "sqrt(length)"}
-    return Settings({**_shared(a), **weighting, "rounding": "every_stage"})
+    parameters = {**_shared(a), **weighting, "rounding": "every_stage"}
+    if a.version != _OLD:
+        return Settings(parameters)
+    notes = ("In Lucene 4, queryNorm cancels a boost on the whole query.",) * (a.boost != 1)
+    old = {"idf": "log(N/(df+1))", "boost": 1, "query_norm": True, "coord": True}
+    return Settings(parameters | old, notes=notes)
 
 
 def _bm25(a: Arguments) -> Settings:
     weighting = {"tf": bm25.SATURATION, "k1": a.k1, "b": a.b, "idf": bm25.LUCENE_IDF}
+    if getattr(a, "version", None) == _OLD:
+        return Settings({**_shared(a), **weighting, "tf": bm25.SCALED_SATURATION})
     return Settings({**_shared(a), **weighting, "rounding": "by_subtraction"})
 
 
@@ -49,10 +91,11 @@ def _elasticsearch(a: Arguments) -> Settings:
 
 _LONG_TOKENS = only(255, "tokens are always cut at 255 characters")
 _ANALYSIS = {
-    "analyzer": only("standard", "give the documents as tokens"),
+    "analyzer": Argument("standard", _analyzer),
     "stopwords": Argument(None, _stopwords),
 }
 _LUCENE = _ANALYSIS | {
+    "version": Argument(10, _version),
     "maxTokenLength": _LONG_TOKENS,
     "discountOverlaps": flag(True),  # the standard analyzer never puts two tokens in one place
     "boost": Argument(1, readers.number(0), "boost"),
@@ -61,7 +104,7 @@ _BM25 = {
     "k1": Argument(1.2, readers.number(0), "k1"),
     "b": Argument(0.75, readers.number(0, 1), "b"),
 }
-_STOP_SWITCH = switch("stopwords", "english")
+_STOP_SWITCH = switch("stopwords", "english") + switch("analyzer", "english")
 _BM25_SWITCHES = (({"k1": 0.9, "b": 0.4}, {"k1": 1.5}, {"k1": 2.0}), _STOP_SWITCH)
 _TRAPS = (
     "A document's length is stored in one byte, and is rounded down beyond 40 tokens.",
@@ -74,21 +117,21 @@ PRESETS = [
         name="lucene_classic",
         library="Lucene",
         summary="ClassicSimilarity, as the score of a one-term query",
-        checked="Lucene 9.9.1",
+        checked="Lucene 4.10.4, 9.9.1 and 10.3.2",
         settings=_classic,
         arguments=_LUCENE,
-        switches=(_STOP_SWITCH,),
+        switches=(_STOP_SWITCH, switch("version", _OLD)),
         aliases=("ClassicSimilarity",),
-        traps=(*_TRAPS, "Old versions, whose explanations show queryNorm, score differently."),
+        traps=(*_TRAPS, "If your explanations show queryNorm or coord, add version=4."),
     ),
     Preset(
         name="lucene_bm25",
         library="Lucene",
         summary="BM25Similarity, as the score of a one-term query; also Solr and OpenSearch 3",
-        checked="Lucene 9.9.1",
+        checked="Lucene 4.10.4, 9.9.1 and 10.3.2",
         settings=_bm25,
         arguments=_BM25 | _LUCENE,
-        switches=_BM25_SWITCHES,
+        switches=(*_BM25_SWITCHES, switch("version", _OLD)),
         aliases=("BM25Similarity",),
         traps=("There is no factor k1 + 1, so scores are Elasticsearch's divided by 2.2.", *_TRAPS),
     ),
@@ -96,7 +139,7 @@ PRESETS = [
         name="elasticsearch",
         library="Elasticsearch",
         summary="Lucene's BM25 times k1 + 1, on one shard; also OpenSearch before 3",
-        checked="only read; Lucene 9.9.1 was run with the same boost",
+        checked="only read; OpenSearch 2.19.1, its fork, was run",
         settings=_elasticsearch,
         arguments={
             **_BM25,

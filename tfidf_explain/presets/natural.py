@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from tfidf_explain.presets.preset import Arguments, Preset, Settings, copy_of, switch
+from tfidf_explain.presets.preset import (
+    SUM_OF_WEIGHTS,
+    Arguments,
+    Preset,
+    Settings,
+    copy_of,
+    switch,
+)
 
 
 def _settings(a: Arguments) -> Settings:
@@ -13,6 +20,7 @@ def _settings(a: Arguments) -> Settings:
             "stop_given_tokens": False,
             "idf": "log(N/(df+1))",
             "idf_offset": 1,
+            **SUM_OF_WEIGHTS,
         }
     )
 

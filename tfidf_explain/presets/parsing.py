@@ -5,21 +5,23 @@ from __future__ import annotations
 import ast
 import math
 import re
+from contextlib import suppress
 from typing import Any
 
 from tfidf_explain import limits
 from tfidf_explain.errors import FormulaError, suggest
 from tfidf_explain.formula.expression import parse_python, shorten
-from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.model import QUERY_WEIGHTINGS, Formula
 from tfidf_explain.formula.values import Cut, Source, TypedDocuments
 from tfidf_explain.presets import find_preset
 
 _NAMES: dict[str, Any] = {
-    "CORPUS": Source.CORPUS,
+    **Source.__members__,
     **Cut.__members__,
     "e": math.e,
     "str.split": str.split,
     "float": "float64",
+    **{name: name for name in ("simple_preprocess", "preprocess_string")},
     # Calls pasted from R and JavaScript.
     "TRUE": True,
     "FALSE": False,
@@ -91,7 +93,13 @@ def _keywords(keywords: list[ast.keyword]) -> dict[str, Any]:
             raise FormulaError("** cannot be used in a formula.", "write each argument out")
         if keyword.arg in given:
             raise FormulaError(f"{keyword.arg} is given twice.")
-        given[keyword.arg] = _value(keyword.value, keyword.arg)
+        is_formula = keyword.arg == "query" and not isinstance(keyword.value, ast.Constant)
+        given[keyword.arg] = (
+            _formula(keyword.value) if is_formula else _value(keyword.value, keyword.arg)
+        )
+    if isinstance(query := given.get("query"), str) and query not in QUERY_WEIGHTINGS:
+        with suppress(FormulaError):  # the parameter's own message lists all that it takes
+            given["query"] = parse_formula(query)
     if isinstance(sources := given.get("fit"), list | tuple):
         given["fit"] = [_as_typed(source) for source in sources]
     return given
@@ -126,6 +134,8 @@ def _literal(node: ast.expr, argument: str) -> Any:
             return _SEQUENCES[type(node)](_literal(item, argument) for item in items)
         case ast.Call(ast.Name("c"), items, []):
             return tuple(_literal(item, argument) for item in items)
+        case ast.Call(head, [language], []) if _dotted(head) in ("Stemmer", "Stemmer.Stemmer"):
+            return _literal(language, argument)
         case ast.Dict(keys, values) if None not in keys:
             pairs = zip(filter(None, keys), values, strict=True)
             return {_literal(key, argument): _literal(value, argument) for key, value in pairs}

@@ -17,6 +17,9 @@ Arguments = SimpleNamespace
 Switch = tuple[Mapping[str, Any], ...]
 """Alternative settings of one or a few arguments, none of them the default."""
 
+SUM_OF_WEIGHTS = {"query": "count", "similarity": "dot"}
+"""How search engines score: a document's weights added up, once for each word of the query."""
+
 EMPTY_VOCABULARY = "empty vocabulary"
 EMPTY_DOCUMENT = "empty document"
 CROSSED_DF_LIMITS = "crossed df limits"

@@ -20,8 +20,8 @@ def upper_limit(value: Any) -> int | None:
     """None for no limit."""
     try:
         return None if value in (None, math.inf) else int(count(1)(value))
-    except readers.Unfit:
-        raise readers.Unfit("a whole number of at least 1, or Inf") from None
+    except readers.Expected:
+        raise readers.Expected("a whole number of at least 1, or Inf") from None
 
 
 def limits(value: Any) -> tuple[int, int | None]:
@@ -29,9 +29,9 @@ def limits(value: Any) -> tuple[int, int | None]:
     if isinstance(value, tuple | list) and len(value) == 2:
         try:
             return count(0)(value[0]), upper_limit(value[1])
-        except readers.Unfit:
+        except readers.Expected:
             pass
-    raise readers.Unfit("two whole numbers, as in c(2, 10) or c(1, Inf)")
+    raise readers.Expected("two whole numbers, as in c(2, 10) or c(1, Inf)")
 
 
 def words(value: Any) -> TermList | None:

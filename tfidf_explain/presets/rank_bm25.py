@@ -7,6 +7,7 @@ from typing import Any
 from tfidf_explain.formula import readers
 from tfidf_explain.presets import bm25, given_tokens
 from tfidf_explain.presets.preset import (
+    SUM_OF_WEIGHTS,
     Argument,
     Arguments,
     Preset,
@@ -28,6 +29,7 @@ def _settings(a: Arguments) -> Settings:
     owner, is_okapi = _CLASSES[a.variant], a.variant == "okapi"
     parameters = {
         **given_tokens.SPLIT,
+        **SUM_OF_WEIGHTS,
         "unseen": "zero",
         "k1": a.k1,
         "b": a.b,

@@ -27,7 +27,7 @@ _PATTERN = r"(?u)\b\w[\w\-]+\b"
 
 def _stop_words(value: Any) -> TermList | None:
     if not isinstance(value, list | tuple | set | frozenset):
-        raise readers.Unfit("a set of words (river takes a string for a set of letters)")
+        raise readers.Expected("a set of words (river takes a string for a set of letters)")
     return readers.stop_words(value)
 
 

@@ -39,7 +39,7 @@ WEIGHTING_SWITCHES = {
 
 def _stop_words(value: Any) -> TermList | None:
     if isinstance(value, str) and value != "english":
-        raise readers.Unfit("'english', a list of words or None")
+        raise readers.Expected("'english', a list of words or None")
     return readers.stop_words(value)
 
 
@@ -47,7 +47,7 @@ def _encoding(value: Any) -> str:
     try:
         return codecs.lookup(readers.text(value)).name
     except (LookupError, ValueError):
-        raise readers.Unfit("the name of an encoding") from None
+        raise readers.Expected("the name of an encoding") from None
 
 
 _ARGUMENTS = {

@@ -53,6 +53,8 @@ def recipe(target: Formula) -> str | None:
     values = target.values()
     if any(map(is_opaque, values.values())) or any(values[n] != DEFAULTS[n] for n in _OUT_OF_REACH):
         return None
+    if target.stored_length == "one_byte_norm":
+        return None
     is_limited = any(values[name] != DEFAULTS[name] for name in _LIMITS)
     if is_limited and (not target.count_empty_documents or target.floor_min_df):
         return None  # N and the shares of it would not be scikit-learn's

@@ -27,7 +27,7 @@ def check(value: object, *alphabets: Collection[str]) -> str:
     letters = readers.text(value)
     if len(letters) != 3 or not all(x in each for x, each in zip(letters, alphabets, strict=True)):
         tf, idf, norm = ("".join(alphabet) for alphabet in alphabets)
-        raise readers.Unfit(f"three letters: tf from {tf}, idf from {idf}, norm from {norm}")
+        raise readers.Expected(f"three letters: tf from {tf}, idf from {idf}, norm from {norm}")
     return letters
 
 

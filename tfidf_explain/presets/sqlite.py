@@ -10,6 +10,7 @@ from tfidf_explain.formula.expression import shorten
 from tfidf_explain.formula.values import Cut
 from tfidf_explain.presets import bm25
 from tfidf_explain.presets.preset import (
+    SUM_OF_WEIGHTS,
     Argument,
     Arguments,
     Preset,
@@ -32,9 +33,10 @@ def _unicode61(remove_diacritics: int) -> dict[str, Any]:
 
 def _tokens(a: Arguments) -> dict[str, Any]:
     words = [word.strip("'\"") for word in a.tokenize.lower().split()]
-    match words:
+    stem = {"stem": "porter"} if words[:1] == ["porter"] else {}
+    match words[len(stem) :] or ["unicode61"] * len(stem):
         case ["unicode61"]:
-            return _unicode61(a.remove_diacritics)
+            return _unicode61(a.remove_diacritics) | stem
         case ["unicode61", "remove_diacritics", "0" | "1" | "2" as level]:
             tokens = _unicode61(int(level))
         case ["ascii"]:
@@ -42,11 +44,11 @@ def _tokens(a: Arguments) -> dict[str, Any]:
         case _:
             raise not_modelled(
                 f"tokenize={shorten(a.tokenize)}",
-                "only 'ascii', and 'unicode61' with remove_diacritics 0, 1 or 2, are",
+                "only 'ascii' and 'unicode61' with remove_diacritics are, with or without 'porter'",
             )
     if "remove_diacritics" in a.given:
         raise FormulaError(f"remove_diacritics is at odds with tokenize={a.tokenize!r}.")
-    return tokens
+    return tokens | stem
 
 
 def _settings(a: Arguments) -> Settings:
@@ -57,7 +59,7 @@ def _settings(a: Arguments) -> Settings:
         "idf_floor": "1e-6",
         "floor_zero_idf": True,
     }
-    return Settings(_tokens(a) | weighting)
+    return Settings(_tokens(a) | weighting | SUM_OF_WEIGHTS)
 
 
 PRESETS = [
@@ -74,7 +76,7 @@ PRESETS = [
             "tokenchars": only("", _OWN_CHARACTERS),
             "separators": only("", _OWN_CHARACTERS),
         },
-        switches=(switch("remove_diacritics", 0, 2) + switch("tokenize", "ascii"),),
+        switches=(switch("remove_diacritics", 0, 2) + switch("tokenize", "ascii", "porter"),),
         aliases=("fts5",),
         traps=(
             "Scores are negative, so that the best match sorts first.",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import groupby
 from typing import Any
 
 from tfidf_explain.errors import FormulaError
@@ -23,6 +24,10 @@ from tfidf_explain.presets.preset import (
 )
 
 _DELETIONS = {"removePunctuation": r"!-/:-@\[-`{-~", "removeNumbers": "0-9"}
+_STEPS = dict.fromkeys(_DELETIONS, "delete_pattern") | {
+    "stopwords": "stop_words",
+    "stemming": "stem",
+}
 _SMART_TF = {letter: smart_letters.TF[letter] for letter in "nlabL"}
 _NEEDED_BY_NORM = {"n": (), "c": (), "u": ("pivot", "slope"), "b": ("alpha",)}
 _WEIGHTING_ARGUMENTS = ("normalize", "spec", "pivot", "slope", "alpha")
@@ -36,7 +41,7 @@ def _stopwords(value: Any) -> TermList | None:
 
 def _bounds(value: Any) -> tuple[int, int | None]:
     if not isinstance(value, Mapping) or not set(value) <= {"global", "local"}:
-        raise readers.Unfit("a dict such as {'global': (2, Inf)}")
+        raise readers.Expected("a dict such as {'global': (2, Inf)}")
     low, high = r_values.limits(value.get("local", (1, None)))
     if low > 1 or high:
         raise not_modelled("'local'", "no parameter drops a term from one document alone")
@@ -88,17 +93,23 @@ def _weighting(a: Arguments) -> dict[str, Any]:
     return {"tf": "1" if a.weighting == "weightBin" else "count", "idf": None}
 
 
-def _delete_pattern(a: Arguments) -> str | None:
-    deletions = [name for name in _DELETIONS if getattr(a, name)]
-    if a.corpus == "VCorpus" and a.stopwords:
-        order = list(a.given)
-        for name in deletions:
-            if order.index("stopwords") < order.index(name):
-                raise not_modelled(
-                    f"stopwords before {name}",
-                    "on a VCorpus they run in the order written, and we remove stop words last",
-                )
-    return f"[{''.join(map(_DELETIONS.__getitem__, deletions))}]" if deletions else None
+def _tokens(a: Arguments) -> dict[str, Any]:
+    """A VCorpus runs its filters in the order of the control list, and then tests the length."""
+    listed = [name for name in (a.given if a.corpus == "VCorpus" else _STEPS) if name in _STEPS]
+    used = [name for name in listed if getattr(a, name)]
+    deletions = "".join(each for name, each in _DELETIONS.items() if name in used)
+    steps = [step for step, _ in groupby(_STEPS[name] for name in used)]
+    if len(set(steps)) < len(steps):
+        raise not_modelled(
+            "a filter between removePunctuation and removeNumbers", "list those two side by side"
+        )
+    is_usual = not a.stemming and steps != ["stop_words", "delete_pattern"]
+    return {
+        "delete_pattern": f"[{deletions}]" if deletions else None,
+        "stop_words": a.stopwords,
+        "stem": "snowball2" if a.stemming else None,
+        "order": [] if is_usual else [*steps, "min_length", "max_length"],
+    }
 
 
 def _settings(a: Arguments) -> Settings:
@@ -109,18 +120,16 @@ def _settings(a: Arguments) -> Settings:
         raise not_modelled("wordLengths from 0", "tm then counts what it has emptied as a term")
     parameters = {
         "lowercase": a.tolower and "per_character",
-        "delete_pattern": _delete_pattern(a),
         "token_pattern": r"[^ \t\n\r\f\v]+",
         "min_length": shortest if shortest > 1 else 0,
         "max_length": longest,
         "length_unit": "characters" if a.corpus == "VCorpus" else "bytes",
-        "stop_words": a.stopwords,
         "vocabulary": a.dictionary,
         "min_df": max(min_df, 1),
         "max_df": max_df or 1.0,
         "log_base": 2,
     }
-    return Settings(parameters | _weighting(a))
+    return Settings(parameters | _tokens(a) | _weighting(a))
 
 
 PRESETS = [
@@ -136,7 +145,7 @@ PRESETS = [
             "removePunctuation": flag(False),
             "removeNumbers": flag(False),
             "stopwords": Argument(False, optional(_stopwords)),
-            "stemming": only(False, "there is no stemmer here; give the documents as tokens"),
+            "stemming": flag(False),
             "language": only("en", "give that language's stop words as a list"),
             "wordLengths": Argument((3, None), r_values.limits),
             "bounds": Argument({}, _bounds),
@@ -161,6 +170,7 @@ PRESETS = [
             switch("removePunctuation", True),
             switch("removeNumbers", True),
             switch("stopwords", True),
+            switch("stemming", True),
         ),
         unmodelled={
             "tokenize": "only tm's default tokenizer is; give the documents as tokens",

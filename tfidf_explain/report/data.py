@@ -12,7 +12,7 @@ from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.notation import text_of
 from tfidf_explain.report.escaping import INVISIBLE
-from tfidf_explain.report.keys import KEYS
+from tfidf_explain.report.keys import KEYS, MORE_KEYS
 
 VERSION = 1
 
@@ -29,8 +29,10 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     if dataclasses.is_dataclass(value):
-        keys = (entry.split("=") for entry in KEYS[type(value).__name__].split())
-        return {key[0]: plain(getattr(value, key[-1])) for key in keys}
+        kind = type(value).__name__
+        keys = (entry.split("=") for entry in KEYS[kind].split())
+        more = MORE_KEYS[kind](value) if kind in MORE_KEYS else {}
+        return plain({key[0]: getattr(value, key[-1]) for key in keys} | more)
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return plain(value.item())  # a NumPy scalar

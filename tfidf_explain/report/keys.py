@@ -3,6 +3,15 @@
 Scripts rely on these, so they stay when a field is renamed: `key=attribute` reads another name.
 """
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tfidf_explain.commands.explain.worked_cell import WorkedCell
+    from tfidf_explain.weighting.derivation import Derivation
+
 KEYS = {
     # Shared
     "CorpusSummary": "name documents skipped notes",
@@ -14,14 +23,15 @@ KEYS = {
     "Mention": "rule formula message",
     "Match": "formula fit max_error slips solved assumptions chance equals",
     "Slip": "name advice",
+    "Derivation": "name value meaning operation operands log_base replaces stands_for",
     # explain
     "Explanation": "corpus formulas terms cells fixes verifications hazards notes",
     "ExplainedTerm": "term is_found suggestions other_documents",
     "ExplainedCell": "term doc id file line derivations switches grid",
-    "Derivation": "formula column count df n_docs tf idf raw norm weight tf_working idf_working "
-    "idf_replaced norm_working norm_entries norm_size collides_with absence causes set_aside",
-    "Working": "expression values log_base result",
-    "Entry": "term value",
+    "WorkedCell": "formula column trace same_stem count df n_docs tf idf raw norm weight "
+    "collides_with absence causes set_aside",
+    "Trace": "word steps=changes",
+    "StepOutput": "parameter tokens",
     "Absence": "parameter reason",
     "SwitchGroup": "weight settings",
     # grid
@@ -62,3 +72,29 @@ KEYS = {
     "Setting": "stage parameter value meaning",
     "ArgumentDescription": "name default alternatives",
 }
+
+
+def _working(stage: Derivation) -> dict[str, Any] | None:
+    stage = stage.replaces or stage
+    values = {operand.name: operand.value for operand in stage.operands}
+    parts = {"expression": stage.operation, "values": values, "log_base": stage.log_base}
+    return {**parts, "result": stage.value} if stage.operation else None
+
+
+def _workings(cell: WorkedCell) -> dict[str, Any]:
+    idf, norm = cell.stages["idf"], cell.stages["norm"]
+    entries = next((node.operands for node in norm.nodes() if node.operation in ("l1", "l2")), ())
+    is_replaced = idf.replaces or (
+        idf.operation is None and idf.meaning not in ("none", "no column")
+    )
+    return {
+        "tree": cell.stages["weight"],
+        **{f"{name}_working": _working(cell.stages[name]) for name in ("tf", "idf", "norm")},
+        "idf_replaced": idf.meaning if is_replaced else None,
+        "norm_entries": [{"term": e.name, "value": e.value} for e in entries if not e.stands_for],
+        "norm_size": sum(entry.stands_for or 1 for entry in entries),
+    }
+
+
+MORE_KEYS: dict[str, Callable[[Any], dict[str, Any]]] = {"WorkedCell": _workings}
+"""Keys that are picked out of a result's parts."""

@@ -2,62 +2,82 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.analysis.transforms import respell
 from tfidf_explain.counting.counts import Counts
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.read.corpus.documents import Document
-from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.pooling import POOL
 from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.stages import Weighting
-from tfidf_explain.weighting.terms import column_for, holds, variant_of
-from tfidf_explain.weighting.vocabulary import POOL
+from tfidf_explain.weighting.terms import column_for, holds, spellings_of
 
 
 @dataclass(frozen=True)
 class Located:
+    """A document's counts with a cell for the term, even if its count is 0."""
+
     column: str
     """The term as this analyzer spells it."""
     counts: Counts
     index: int
 
 
+def must_follow(formulas: Sequence[Formula]) -> bool:
+    """Whether a typed term is a word to follow through every step, rather than a column's name.
+
+    Formulas that are compared must agree on this, or the lookup would pass for a cause.
+    """
+    return any(Analyzer.of(formula).may_stem for formula in formulas)
+
+
 class Cell:
-    def __init__(self, evaluator: Evaluator, term: str, document: Document) -> None:
-        self.evaluator = evaluator
+    """A typed term in the only document of a sample. `formulas` are those being compared."""
+
+    def __init__(self, sample: Sample, term: str, formulas: Sequence[Formula]) -> None:
+        self.sample = sample
         self.term = term
-        self.document = document
-        self.sample = Sample(evaluator, [document])
+        [self.document] = sample.documents
+        self._follow = must_follow(formulas)
         self._located: dict[Analyzer, Located] = {}
 
+    def spellings(self, analyzer: Analyzer) -> list[str]:
+        """How the analyzer may have written the term, the likeliest first."""
+        return spellings_of([self.term], analyzer, self._follow)[0]
+
+    def in_document(self, analyzer: Analyzer) -> str | None:
+        """The term's column, if the document has it. This needs no pass over the corpus."""
+        row = self.sample.counts(analyzer)
+        column = column_for(self.spellings(analyzer), lambda: row)
+        return column if holds(row.terms, column) else None
+
     def locate(self, formula: Formula) -> Located:
+        """The term's column and cell under the formula's analyzer."""
         analyzer = Analyzer.of(formula).unhashed
         if analyzer not in self._located:
             row = self.sample.counts(analyzer)
-            column = column_for(self.term, analyzer, self.evaluator, row)
+            in_corpus = partial(self.sample.evaluator.statistics, analyzer)
+            column = column_for(self.spellings(analyzer), lambda: row, in_corpus)
             counts, [index] = row.with_cells(np.zeros(1, np.int64), [column])
             self._located[analyzer] = Located(column, counts, int(index))
         return self._located[analyzer]
 
     def weigh(self, formula: Formula) -> tuple[Weighting, int]:
+        """Every stage of the formula on the document, and the term's index in them."""
         located = self.locate(formula)
-        return self.evaluator.weigh(formula, located.counts), located.index
+        return self.sample.evaluator.weigh(formula, located.counts), located.index
 
     def weight(self, formula: Formula) -> float:
-        if self._is_plainly_absent(formula):
+        """The term's weight in the document."""
+        analyzer = Analyzer.of(formula)
+        needs_count = (
+            formula.absent_terms == "zero" and not formula.n_features and self.term != POOL
+        )
+        if needs_count and analyzer not in self._located and self.in_document(analyzer) is None:
             return 0.0
         weighting, index = self.weigh(formula)
         return float(weighting.weight[index]) + 0.0  # no negative zero
-
-    def _is_plainly_absent(self, formula: Formula) -> bool:
-        """Known from the document alone, which can spare a walk a pass over the corpus."""
-        analyzer = Analyzer.of(formula)
-        if analyzer in self._located or formula.n_features or self.term == POOL:
-            return False
-        row, spelled = self.sample.counts(analyzer), respell(self.term, analyzer)
-        is_absent = not holds(row.terms, spelled) and variant_of(spelled, row) is None
-        return is_absent and formula.absent_terms == "zero"

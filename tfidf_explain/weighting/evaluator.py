@@ -20,6 +20,7 @@ from tfidf_explain.counting.scanner import CorpusScanner
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
 from tfidf_explain.counting.workers import Workers
+from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import VOCABULARY, Formula
 from tfidf_explain.formula.values import FitSource, Source
 from tfidf_explain.read.corpus import Batch, Corpus
@@ -52,6 +53,7 @@ class Evaluator:
         """Counts what all these formulas need, in one pass over each corpus."""
         wanted: dict[FitSource, list[Analyzer]] = {}
         for formula in formulas:
+            _refuse_if_for_scores(formula)
             for source in formula.fit:
                 wanted.setdefault(source, []).append(Analyzer.of(formula))
             if all_rows:
@@ -67,6 +69,7 @@ class Evaluator:
 
     def vocabulary(self, formula: Formula) -> Vocabulary:
         """What the formula learns from the documents that it is fitted on."""
+        _refuse_if_for_scores(formula)
         analyzer = Analyzer.of(formula)
         ranking_type = formula.max_features and formula.dtype
         key = (analyzer, ranking_type, *formula.values(VOCABULARY).values())
@@ -174,3 +177,12 @@ class Evaluator:
             blocks = (b for each in formula.fit for b in self.over_counts(analyzer, lengths, each))
             self._avg_l2[formula] = math.fsum(chain.from_iterable(blocks)) / n_fitted
         return self._avg_l2[formula]
+
+
+def _refuse_if_for_scores(formula: Formula) -> None:
+    if formula.shards > 1 or Source.QUERY in formula.fit or Source.PAIR in formula.fit:
+        name = "shards" if formula.shards > 1 else "a fit on QUERY or PAIR"
+        raise FormulaError(
+            f"{formula}: {name} is modelled only for the score of a query.",
+            "use score, where a query of one word gives that word's weight",
+        )

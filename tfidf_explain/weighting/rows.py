@@ -11,18 +11,8 @@ from tfidf_explain import arrays
 from tfidf_explain.analysis.tokenizers import lengths_of
 from tfidf_explain.arrays import Floats, Ints, Mask
 from tfidf_explain.counting.counts import Counts
-from tfidf_explain.weighting.vocabulary import POOL, Vocabulary
-
-_EXACT_LENGTHS = 24
-_LENGTH_BITS = 4
-
-
-def in_one_byte(length: Floats) -> Floats:
-    """Lucene's stored length: past 24, only the four highest bits of the excess survive."""
-    excess = np.maximum(length - _EXACT_LENGTHS, 0)
-    step = 2.0 ** np.maximum(np.frexp(excess)[1] - _LENGTH_BITS, 0)
-    stored: Floats = length - excess % step
-    return stored
+from tfidf_explain.weighting.pooling import pooled
+from tfidf_explain.weighting.vocabulary import Vocabulary
 
 
 class CountedRows:
@@ -47,7 +37,8 @@ class CountedRows:
         if self.term_stats.column is not None:
             self._merge_collisions(self.term_stats.column)
         elif unseen == "pool":
-            self._fill_pool()
+            self.pooled, self.count = pooled(counts, self.kept)
+            self.kept[self.pooled] = True
 
     @cached_property
     def is_plain(self) -> bool:
@@ -110,15 +101,3 @@ class CountedRows:
         self.member = np.zeros(len(keys), np.bool_)
         self.member[first] = True
         self.member &= self.kept & (self.count > 0)
-
-    def _fill_pool(self) -> None:
-        terms = self.counts.terms
-        [pool] = self.vocabulary.remember(
-            POOL, terms, lambda: arrays.find(arrays.strings([POOL]), terms)
-        )
-        self.pooled = np.flatnonzero((self.counts.columns == pool) & ~self.kept)
-        if len(self.pooled):
-            outside = arrays.reduce_runs(np.add, self.count * ~self.kept, self.counts.offsets)
-            self.count = self.count.copy()
-            self.count[self.pooled] = outside[self.counts.rows[self.pooled]]
-            self.kept[self.pooled] = True

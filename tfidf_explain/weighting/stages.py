@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,13 +12,14 @@ import numpy as np
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Floats
 from tfidf_explain.formula import variables
-from tfidf_explain.formula.expression import Expression, Name, Operation
+from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import StoredIdf
+from tfidf_explain.weighting import lucene
 from tfidf_explain.weighting.arithmetic import Scope, evaluate
-from tfidf_explain.weighting.rows import CountedRows, in_one_byte
+from tfidf_explain.weighting.rows import CountedRows
 
-_NEGLIGIBLE = 1e-12  # what gensim takes for zero when it counts a vector's terms
+_NEGLIGIBLE = 1e-12  # below this, `nonzero` takes a weight for 0
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,10 @@ class Weighting:
             return self.rows.of_terms(name)
         if name in variables.OF_DOCUMENT:
             values = self.rows.of_rows(name)
-            is_stored = name == "length" and self.formula.stored_length == "one_byte"
-            return in_one_byte(values) if is_stored else values
+            is_stored = name == "length" and self.formula.stored_length != "exact"
+            return (
+                lucene.STORED_LENGTHS[self.formula.stored_length](values) if is_stored else values
+            )
         if name in MEASURES:
             with np.errstate(over="ignore"):
                 parts = MEASURES[name].part(self.measured)
@@ -102,7 +105,9 @@ class Weighting:
     def raw(self) -> Floats:
         with np.errstate(all="ignore"):
             if self.formula.rounding == "by_subtraction":
-                return self._where_valued(self._by_subtraction())
+                return self._where_valued(
+                    lucene.by_subtraction(self.formula, self._cell_scope, self.bare_tf, self.idf)
+                )
             return self._where_valued(self.tf * self.idf)
 
     @property
@@ -130,16 +135,6 @@ class Weighting:
         """A norm of 0 leaves a document's weights as they are."""
         norm = self.bare_norm(scope)
         return np.where(norm == 0, 1, norm)
-
-    def values_at(self, expression: Expression, cell: int) -> Mapping[str, float]:
-        """The variables of an expression, for showing it with numbers substituted."""
-        row = self.rows.counts.rows[cell]
-        values = {}
-        for name in expression.names:
-            value = np.asarray(self.variable(name))
-            is_of_cell = name in variables.OF_CELL or name in variables.OF_TERM
-            values[name] = float(value[cell if is_of_cell else row] if value.ndim else value)
-        return values
 
     @cached_property
     def valued(self) -> Any:
@@ -201,18 +196,3 @@ class Weighting:
         with np.errstate(all="ignore"):
             idf = self._idf_over(scope, statistics.terms, lambda of_terms: of_terms[kept])
             return float(np.mean(idf, dtype=np.float64))
-
-    def _by_subtraction(self) -> Floats:
-        """tf × idf as Lucene's BM25 reaches it, w - w / (1 + x), which rounds differently."""
-        boosted = np.float32(self.formula.boost) * self.idf
-        product: Floats = boosted - boosted / (1 + self._odds())
-        return product
-
-    def _odds(self) -> Floats:
-        """tf / (1 - tf). In a long document the subtraction magnifies its last bit, so for
-        count / (count + x) it is count × (1 / x), rounded at each step as in Lucene."""
-        match self.formula.tf.root:
-            case Operation("/", (Name("count"), Operation("+", (Name("count"), rest)))):
-                x = evaluate(Expression(rest), self._cell_scope, self.formula.log_base, "float32")
-                return self._stored(self.rows.count.astype(np.float32) * (1 / x))
-        return self._stored(self.bare_tf / (1 - self.bare_tf))

@@ -5,7 +5,8 @@ from __future__ import annotations
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import numpy as np
 import pyarrow.compute as pc
@@ -14,15 +15,15 @@ from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.pieces import SplitBatch, change_each, change_lines
 from tfidf_explain.analysis.tokenizers import lengths_of
-from tfidf_explain.analysis.transforms import Transform, fold, respell
+from tfidf_explain.analysis.trace import Trace, trace
+from tfidf_explain.analysis.transforms import fold, without_accents
 from tfidf_explain.arrays import Strings
 from tfidf_explain.counting.counts import Counts
 from tfidf_explain.counting.statistics import Statistics
-from tfidf_explain.errors import InputError
+from tfidf_explain.errors import FormulaError, InputError
 from tfidf_explain.weighting.evaluator import Evaluator
-from tfidf_explain.weighting.vocabulary import POOL
+from tfidf_explain.weighting.pooling import POOL
 
-_WITHOUT_ACCENTS = Transform("strip_accents", "unicode")
 _CANDIDATES = 3_000
 
 
@@ -36,14 +37,15 @@ def holds(terms: Strings, term: str) -> bool:
     return bool(arrays.find(arrays.strings([term]), terms)[0] >= 0)
 
 
-def _folded(terms: Strings) -> Strings:
+def folded(terms: Strings) -> Strings:
+    """The terms without letter case or Unicode form."""
     has_line_feed = (arrays.bytes_in(terms) == ord("\n")).any()
     return (change_each if has_line_feed else change_lines)(terms, fold)
 
 
 def variant_of(term: str, source: Counts | Statistics) -> str | None:
     """The commonest term that differs from this one only in letter case or Unicode form."""
-    alike = np.flatnonzero(arrays.find(_folded(source.terms), arrays.strings([fold(term)])) >= 0)
+    alike = np.flatnonzero(arrays.find(folded(source.terms), arrays.strings([fold(term)])) >= 0)
     if not len(alike):
         return None
     if isinstance(source, Counts):
@@ -51,19 +53,62 @@ def variant_of(term: str, source: Counts | Statistics) -> str | None:
     return str(source.terms[int(alike[source.cf[alike].argmax()])].as_py())
 
 
-def column_for(term: str, analyzer: Analyzer, evaluator: Evaluator, row: Counts | None) -> str:
-    """The analyzer's own spelling if the corpus has it, and else the nearest that it does have."""
-    spelled = term if term == POOL else respell(term, analyzer)
-    if row and holds(row.terms, spelled):
-        return spelled
-    statistics = evaluator.statistics(analyzer.unhashed)
-    if statistics.find(arrays.strings([spelled]))[0] >= 0 or term == POOL:
-        return spelled
-    return (row and variant_of(spelled, row)) or variant_of(spelled, statistics) or spelled
+def spellings_of(terms: Sequence[str], analyzer: Analyzer, follow: bool) -> list[list[str]]:
+    """For each typed term, how the analyzer may have written it, the likeliest first.
+
+    With `follow`, a word goes on through a tokenizer that changes it, as it must to reach a stem.
+    """
+    try:
+        traces = trace(analyzer, terms) if terms else []
+    except FormulaError:  # the user's own function takes lists of tokens, or only whole documents
+        traces = [Trace(term, ()) for term in terms]
+    found = [
+        _forms(each, follow and analyzer.cut.value not in ("char", "char_wb")) for each in traces
+    ]
+    if analyzer.may_stem and terms:
+        with suppress(FormulaError):
+            for forms, each in zip(found, trace(analyzer, [(t,) for t in terms]), strict=True):
+                forms += [term for term in each.terms if len(each.terms) == 1]
+    return [[t] if t == POOL else list(dict.fromkeys(f)) for t, f in zip(terms, found, strict=True)]
+
+
+def _forms(word: Trace, follow: bool) -> list[str]:
+    """The word after its last step, and then before any stemming, for one typed as a stem."""
+    forms, size, is_cut = [word.word], len(word.word.split()), False
+    for output in word.outputs:
+        tokens, is_cut = output.tokens, is_cut or output.step.cuts
+        whole = [token for token in tokens if len(token.split()) == size]
+        if is_cut and len(tokens) == size:
+            whole = [" ".join(tokens)]
+        form = tokens[0] if tokens and not is_cut else whole[0] if len(whole) == 1 else None
+        if form is None or (output.step.cuts and form != forms[0] and not follow):
+            break
+        is_spelling = output.step.changes_text and not output.step.is_callback
+        forms = [form, *forms[is_spelling:]]
+    return forms
+
+
+def column_for(spellings: Sequence[str], *places: Callable[[], Counts | Statistics]) -> str:
+    """The first spelling that is found, or else a term that differs only in case or Unicode form.
+
+    `places` give where to look, in order: a document's counts, then the corpus's statistics.
+    """
+    wanted = arrays.strings(spellings)
+    for place in places:
+        source = place()
+        found = (
+            source.find(wanted)
+            if isinstance(source, Statistics)
+            else arrays.find(wanted, source.terms)
+        )
+        if (found >= 0).any():
+            return spellings[int((found >= 0).argmax())]
+    variants = (variant_of(spellings[0], place()) for place in places if spellings[0] != POOL)
+    return next(filter(None, variants), spellings[0])
 
 
 def near_spellings(term: str, statistics: Statistics) -> tuple[str, ...]:
-    bare = _WITHOUT_ACCENTS(fold(term))[:100]
+    bare = without_accents(fold(term))[:100]
     terms = statistics.terms
     if not bare or not len(terms):
         return ()
@@ -76,7 +121,7 @@ def near_spellings(term: str, statistics: Statistics) -> tuple[str, ...]:
     likely = likely[np.argsort(-statistics.df[likely], kind="stable")[:_CANDIDATES]]
     by_bare: dict[str, str] = {}
     for candidate in arrays.take(terms, likely).to_pylist():
-        by_bare.setdefault(_WITHOUT_ACCENTS(fold(candidate)), candidate)
+        by_bare.setdefault(without_accents(fold(candidate)), candidate)
     near = difflib.get_close_matches(bare, by_bare, n=3, cutoff=0.72)
     # Two letters swapped leave too little of a short word for difflib.
     near = near or [each for each in by_bare if sorted(each) == sorted(bare)][:3]
@@ -89,20 +134,13 @@ def _joins_words(character: str) -> bool:
     return unicodedata.category(character)[0] in "LMN" and not is_unspaced
 
 
-def stretches_with(term: str, text: str) -> Iterator[str]:
-    """The stretches between white space in which a reader would see the term as a word."""
-    wanted, width = fold(" ".join(term.split())), len(term.split())
-    if not wanted or wanted.split()[0] not in fold(text):
-        return
-    pieces = text.split()
-    for start in range(len(pieces) - width + 1):
-        stretch = " ".join(pieces[start : start + width])
-        padded = f" {fold(stretch)} "
-        if wanted in padded and any(
-            not _joins_words(padded[hit.start() - 1]) and not _joins_words(padded[hit.end()])
-            for hit in re.finditer(re.escape(wanted), padded)
-        ):
-            yield stretch
+def shows(term: str, stretch: str) -> bool:
+    """Whether a reader would see the term as a word, or as words in a row, in this text."""
+    wanted, padded = fold(" ".join(term.split())), f" {fold(' '.join(stretch.split()))} "
+    return bool(wanted) and any(
+        not _joins_words(padded[hit.start() - 1]) and not _joins_words(padded[hit.end()])
+        for hit in re.finditer(re.escape(wanted), padded)
+    )
 
 
 def documents_showing(term: str, evaluator: Evaluator, at_most: int) -> list[int]:
@@ -116,7 +154,7 @@ def documents_showing(term: str, evaluator: Evaluator, at_most: int) -> list[int
             first_word = "".join(form.split()[:1])
             hits |= arrays.to_numpy(pc.match_substring(batch.strings, first_word, ignore_case=True))
         for index in np.flatnonzero(hits).tolist():
-            if any(stretches_with(term, batch.strings[index].as_py())):
+            if shows(term, batch.strings[index].as_py()):
                 if batch.token_offsets is not None:
                     index = int(np.searchsorted(batch.token_offsets, index, side="right")) - 1
                 found.append(first_row + index + 1)

@@ -18,9 +18,6 @@ from tfidf_explain.formula.model import Formula
 
 T = TypeVar("T")
 
-POOL = "[UNK]"
-"""The column in which `unseen='pool'` gathers every term outside the vocabulary."""
-
 DROPPED_BY = (None, "fit", "vocabulary", "min_df", "max_df", "min_cf", "max_features")
 """The parameter that drops a term, or None for one that is kept."""
 

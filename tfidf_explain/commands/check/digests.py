@@ -12,7 +12,7 @@ import numpy.typing as npt
 
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Strings
-from tfidf_explain.formula.model import DEFAULTS, Formula
+from tfidf_explain.formula.model import DEFAULTS, TOKENS, VOCABULARY, WEIGHTING, Formula
 from tfidf_explain.formula.spelling import spell_parameter
 from tfidf_explain.formula.values import Source, StoredIdf, TermList
 from tfidf_explain.read.corpus import Batch
@@ -56,7 +56,7 @@ def documents_digest(batches: Iterable[Batch]) -> str:
 
 
 def parameters_of(evaluator: Evaluator, formula: Formula) -> dict[str, str]:
-    """Those that are not at their defaults, with a digest for any that holds terms or paths."""
+    """The parameters of the weights that are not at their defaults; terms and paths as digests."""
 
     def spelled(name: str, value: Any) -> str:
         if name == "fit":
@@ -71,5 +71,5 @@ def parameters_of(evaluator: Evaluator, formula: Formula) -> dict[str, str]:
         text = spell_parameter(name, value)
         return text if text.isprintable() else ascii(text)
 
-    values = formula.values().items()
+    values = formula.values(TOKENS, VOCABULARY, WEIGHTING).items()
     return {name: spelled(name, value) for name, value in values if value != DEFAULTS[name]}

@@ -154,7 +154,7 @@ def _moves(
     own = Analyzer.of(formula).unhashed
     plain = Analyzer.of(Formula(token_pattern=Cut.WORDS))
     names: dict[int, str] = {}
-    for analyzer in (own, replace(own, stop_words=None), plain):
+    for analyzer in (own, own.without("stop_words"), plain):
         if len(names) < len(keys):
             terms = evaluator.statistics(analyzer).terms
             found = zip(term_keys(terms).tolist(), terms.to_pylist(), strict=True)

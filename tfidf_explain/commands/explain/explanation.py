@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.transforms import fold
-from tfidf_explain.commands.explain.derivation import Derivation, derive
 from tfidf_explain.commands.explain.grid import Range, equal_runs, range_of, weights_over
 from tfidf_explain.commands.explain.selection import Choice, choose
-from tfidf_explain.compare.fixes import Fix, fixes
+from tfidf_explain.commands.explain.words import Words
+from tfidf_explain.commands.explain.worked_cell import WorkedCell, work_out
+from tfidf_explain.compare.fixes import FIX_DOCUMENTS, Fix, fixes
 from tfidf_explain.compare.marks import MarkedDocument, mark_up
 from tfidf_explain.compare.proof import Proof, likely_hybrids
 from tfidf_explain.counting.term_documents import TermDocuments
@@ -31,8 +33,6 @@ from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.summary import CorpusSummary, notes_on
 
-_EVIDENCE_DOCUMENTS = 100
-_EVIDENCE_BYTES = 50_000
 _DOCUMENTS_MARKED = 12
 
 
@@ -52,7 +52,7 @@ class ExplainedCell:
     file: str
     line: int
     text: str
-    derivations: tuple[Derivation, ...]
+    derivations: tuple[WorkedCell, ...]
     """The first is the reference, and each of the others has the causes that lead to it."""
     switches: tuple[SwitchGroup, ...]
     grid: Range
@@ -105,7 +105,11 @@ def explain(
     alike = [other for other in others if other.unicode_form == reference.unicode_form]
     hybrids = [each for other in alike for each in likely_hybrids(reference, other)]
     choices = choose(evaluator, formulas, terms, docs, hybrids, were_chosen or verify)
-    explained = [_explain_term(evaluator, choice, formulas, bool(docs)) for choice in choices]
+    evidence = Sample.spread(
+        evaluator, FIX_DOCUMENTS, (d.number for c in choices for d in c.documents)
+    )
+    explainer = _Explainer(formulas, evidence)
+    explained = [explainer.term(choice, bool(docs)) for choice in choices]
     cells = [cell for term in explained for cell in term.cells]
     shown = Sample.of_numbers(evaluator, [cell.doc for cell in cells] or [1])
     checks = verification.verify_models([f for f in formulas if f not in runnable], shown)
@@ -114,7 +118,7 @@ def explain(
         formulas=tuple(formulas),
         terms=tuple(explained),
         cells=tuple(cells),
-        fixes=_fixes(cells, formulas, shown),
+        fixes=_fixes(cells, formulas, evidence),
         verifications=(*checks, *(verification.verify(formula, shown) for formula in runnable)),
         hazards=mentions(formulas, shown) if cells else (),
         notes=notes_on(evaluator, formulas),
@@ -123,51 +127,56 @@ def explain(
     )
 
 
-def walk(cell: Cell, reference: Formula, other: Formula) -> Derivation:
-    """The other formula's derivation, with the causes that lead to it from the reference."""
-    proof = Proof(reference, other, cell.weight, Tolerance().same_number)
-    causes = tuple(replace(cause, weight=proof.value(cause.formula)) for cause in proof.causes())
-    return replace(derive(cell, other), causes=causes, set_aside=proof.set_aside())
+class _Explainer:
+    """Explains cells under the same formulas, sharing what is found out about each document."""
+
+    def __init__(self, formulas: Sequence[Formula], evidence: Sample) -> None:
+        self._formulas = formulas
+        self._in_corpus = Words(evidence)
+        self._sample_of = cache(lambda document: Sample(evidence.evaluator, [document]))
+        self._words_of = cache(Words)
+
+    def term(self, choice: Choice, were_asked: bool) -> ExplainedTerm:
+        cells = tuple(
+            self._cell(Cell(self._sample_of(document), choice.term, self._formulas), choice.holders)
+            for document in choice.documents
+        )
+        rest = 0 if were_asked else max(choice.holders.total - len(cells), 0)
+        term = cells[0].term if cells else choice.term
+        return ExplainedTerm(term, choice.is_found, choice.suggestions, rest, cells)
+
+    def _cell(self, cell: Cell, holders: TermDocuments) -> ExplainedCell:
+        formulas, document = self._formulas, cell.document
+        worked = [self._worked(cell, formula) for formula in formulas]
+        spellings = [w.column for w in worked if w.count and fold(w.column) == fold(cell.term)]
+        own = [f for f in formulas if sklearn.is_sklearn(f) and not is_opaque(f.vocabulary)]
+        return ExplainedCell(
+            term=spellings[0] if spellings and cell.term not in spellings else cell.term,
+            doc=document.number,
+            id=document.id,
+            file=readable_names(document.file),
+            line=document.line,
+            text=_excerpt(document.text, cell.term),
+            derivations=tuple(_with_holders(each, holders, document.number) for each in worked),
+            switches=_under_switches(cell, own[0]) if own else (),
+            grid=range_of(weights_over(Axes.around(formulas[-1]), cell).ravel()),
+        )
+
+    def _worked(self, cell: Cell, formula: Formula) -> WorkedCell:
+        """With the causes that lead to it from the first formula."""
+        worked = work_out(cell, formula, self._words_of(cell.sample), self._in_corpus)
+        proof = Proof(self._formulas[0], formula, cell.weight, Tolerance().same_number)
+        causes = tuple(replace(each, weight=proof.value(each.formula)) for each in proof.causes())
+        return replace(worked, causes=causes, set_aside=proof.set_aside())
 
 
-def _explain_term(
-    evaluator: Evaluator, choice: Choice, formulas: Sequence[Formula], were_asked: bool
-) -> ExplainedTerm:
-    cells = tuple(
-        _explain_cell(Cell(evaluator, choice.term, document), formulas, choice.holders)
-        for document in choice.documents
-    )
-    rest = 0 if were_asked else max(choice.holders.total - len(cells), 0)
-    term = cells[0].term if cells else choice.term
-    return ExplainedTerm(term, choice.is_found, choice.suggestions, rest, cells)
-
-
-def _explain_cell(cell: Cell, formulas: Sequence[Formula], holders: TermDocuments) -> ExplainedCell:
-    reference, *others = formulas
-    derivations = [derive(cell, reference), *(walk(cell, reference, other) for other in others)]
-    spellings = [d.column for d in derivations if d.count and fold(d.column) == fold(cell.term)]
-    document = cell.document
-    own = [f for f in formulas if sklearn.is_sklearn(f) and not is_opaque(f.vocabulary)]
-    return ExplainedCell(
-        term=spellings[0] if spellings and cell.term not in spellings else cell.term,
-        doc=document.number,
-        id=document.id,
-        file=readable_names(document.file),
-        line=document.line,
-        text=_excerpt(document.text, cell.term),
-        derivations=tuple(_with_holders(d, holders, document.number) for d in derivations),
-        switches=_under_switches(cell, own[0]) if own else (),
-        grid=range_of(weights_over(Axes.around(formulas[-1]), cell).ravel()),
-    )
-
-
-def _with_holders(derivation: Derivation, holders: TermDocuments, doc: int) -> Derivation:
+def _with_holders(derivation: WorkedCell, holders: TermDocuments, doc: int) -> WorkedCell:
     rows = holders.first.get(Analyzer.of(derivation.formula), ())
     # They were found for one spelling, and this document may have another.
     is_same_term = (doc - 1 in rows) == bool(derivation.count)
     if derivation.formula.fit != DEFAULTS["fit"] or len(rows) != derivation.df or not is_same_term:
         return derivation
-    return replace(derivation, holders=tuple(row + 1 for row in rows))
+    return replace(derivation, df_documents=tuple(row + 1 for row in rows))
 
 
 def _excerpt(text: str, term: str, width: int = 140) -> str:
@@ -187,13 +196,8 @@ def _under_switches(cell: Cell, formula: Formula) -> tuple[SwitchGroup, ...]:
 
 
 def _fixes(
-    cells: Sequence[ExplainedCell], formulas: Sequence[Formula], shown: Sample
+    cells: Sequence[ExplainedCell], formulas: Sequence[Formula], evidence: Sample
 ) -> tuple[Fix, ...]:
-    """Tried on more documents than are shown, so that a fix does not fit by luck."""
-    extent = shown.evaluator.extent
-    affordable = _EVIDENCE_BYTES * extent.documents // max(extent.size, 1)
-    first = range(1, min(extent.documents, _EVIDENCE_DOCUMENTS, affordable) + 1)
-    evidence = Sample.of_numbers(shown.evaluator, [*first, *(d.number for d in shown.documents)])
     found: list[Fix] = []
     for place, other in enumerate(formulas[1:], 1):
         causes = {cause.parameter for cell in cells for cause in cell.derivations[place].causes}

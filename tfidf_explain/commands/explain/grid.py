@@ -20,6 +20,7 @@ from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.axes import Axes
 from tfidf_explain.weighting.cell import Cell
 from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.summary import CorpusSummary, notes_on
 
 _SAME = Tolerance()
@@ -104,7 +105,9 @@ def grid(
                 f"did you mean {' or '.join(choice.suggestions)}?" if choice.suggestions else "",
             )
         documents = choice.documents if docs else choice.documents[:1]
-        cells += [Cell(evaluator, choice.term, document) for document in documents]
+        cells += [
+            Cell(Sample(evaluator, [document]), choice.term, [base]) for document in documents
+        ]
     cells = cells if terms else cells[:1]
     axes = Axes.around(base)
     labels = {

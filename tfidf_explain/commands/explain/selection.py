@@ -4,21 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.analysis.transforms import fold, respell
+from tfidf_explain.analysis.transforms import fold
+from tfidf_explain.commands.explain.words import Words, bare_words
 from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
 from tfidf_explain.formula.model import DEFAULTS, WEIGHTING, Formula
 from tfidf_explain.formula.values import Source
 from tfidf_explain.read.corpus.documents import Document
 from tfidf_explain.weighting.alignment import Alignment
+from tfidf_explain.weighting.cell import must_follow
 from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.pooling import POOL
 from tfidf_explain.weighting.refusals import refuse_as_library
-from tfidf_explain.weighting.sample import Sample, document_numbers, spread_out
-from tfidf_explain.weighting.terms import check_term, column_for, documents_showing, near_spellings
-from tfidf_explain.weighting.vocabulary import POOL
+from tfidf_explain.weighting.sample import Sample, document_numbers
+from tfidf_explain.weighting.terms import (
+    check_term,
+    column_for,
+    documents_showing,
+    near_spellings,
+    spellings_of,
+)
 
 _DOCUMENTS_PER_TERM = 3
 _TELLING_TERMS = 3
@@ -46,7 +55,8 @@ def choose(
     terms = list(dict.fromkeys(map(check_term, terms)))
     analyzers = list(dict.fromkeys(Analyzer.of(formula).unhashed for formula in formulas))
     counted = [Analyzer.of(f) for f in (*formulas, *also_count) if Source.CORPUS in f.fit]
-    terms_sought = [tuple((a, respell(term, a)) for a in analyzers) for term in terms]
+    spellings = {a: spellings_of(terms, a, must_follow(formulas)) for a in analyzers}
+    terms_sought = [tuple((a, spellings[a][n][0]) for a in analyzers) for n in range(len(terms))]
     holders = evaluator.find_terms(terms_sought, [*analyzers, *counted])
     evaluator.prepare(formulas)
     # A library's refusals are for formulas that the user chose, unless none has any terms.
@@ -57,7 +67,8 @@ def choose(
     if not terms:
         return _telling_cells(evaluator, formulas, asked)
     respelled: list[TermSpellings] = [
-        tuple((a, column_for(term, a, evaluator, None)) for a in analyzers) for term in terms
+        tuple((a, column_for(spellings[a][n], partial(evaluator.statistics, a))) for a in analyzers)
+        for n in range(len(terms))
     ]
     if respelled != terms_sought:
         holders = evaluator.find_terms(respelled)
@@ -88,8 +99,7 @@ def _telling_cells(
     evaluator: Evaluator, formulas: Sequence[Formula], asked: list[int]
 ) -> list[Choice]:
     """One cell of each kind that surprises people, as far as the documents have them."""
-    numbers = asked or spread_out(evaluator, most_documents=100, most_bytes=100_000)
-    sample = Sample.of_numbers(evaluator, numbers)
+    sample = Sample.of_numbers(evaluator, asked) if asked else Sample.spread(evaluator, 100)
     sides = (formulas[0], formulas[-1])
     alignment = Alignment.of(*map(sample.matrix, sides))
     # The same cells again, with each one's count in place of its weight.
@@ -123,5 +133,13 @@ def _telling_cells(
         if best is not None and len(chosen) < _TELLING_TERMS:
             documents = sample.documents if asked else (sample.documents[rows[best]],)
             ordered = sorted(documents, key=lambda d: d is not sample.documents[rows[best]])
-            chosen[fold(terms[best])] = Choice(terms[best], tuple(ordered), TermDocuments())
-    return list(chosen.values())
+            term = _as_written(terms[best], Sample(evaluator, ordered[:1]), sides)
+            chosen[fold(terms[best])] = Choice(term, tuple(ordered), TermDocuments())
+    return list({choice.term: choice for choice in chosen.values()}.values())
+
+
+def _as_written(column: str, document: Sample, formulas: Sequence[Formula]) -> str:
+    """For a stem, a word that the document has, which every formula can then look up."""
+    sources = [w for each in formulas for w in Words(document).sources(Analyzer.of(each), column)]
+    words = bare_words(sources)
+    return words[0] if words and column not in words else column

@@ -10,7 +10,7 @@ import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.analysis.transforms import fold, respell
+from tfidf_explain.analysis.transforms import fold
 from tfidf_explain.arrays import Floats
 from tfidf_explain.commands.identify.evidence import SCREENED, Evidence
 from tfidf_explain.commands.identify.grounds import SMALL_BYTES
@@ -28,9 +28,9 @@ from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.alignment import Alignment, Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.matrix import Matrix
-from tfidf_explain.weighting.sample import Sample, spread_out
+from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.summary import CorpusSummary, notes_on
-from tfidf_explain.weighting.terms import documents_showing, near_spellings
+from tfidf_explain.weighting.terms import documents_showing, near_spellings, spellings_of
 
 _THIN_ABOVE = 0.002
 _STRANGERS_NAMED = 3
@@ -54,7 +54,7 @@ def identify(evaluator: Evaluator, given: Given, expected: Formula) -> Identific
     best = ranked[0]
     evidence = best.probe.evidence
     observed_docs = [document.number for document in best.probe.sample.documents]
-    sample = Sample.of_numbers(evaluator, [*spread_out(evaluator, 100, 50_000), *observed_docs])
+    sample = Sample.spread(evaluator, 100, observed_docs)
     accounts = _accounts(ranked, sample)
     walk, departures, advice = (
         _against(best, expected, sample) if best.is_claimed else (None, (), ())
@@ -116,7 +116,12 @@ def _strangers(best: Candidate) -> Iterator[str]:
     statistics = evaluator.statistics(analyzer)
     seen = [term for term, zero in zip(evidence.terms, evidence.is_zero, strict=True) if not zero]
     terms = list(dict.fromkeys(seen))
-    unknown = statistics.find(arrays.strings([respell(term, analyzer) for term in terms])) < 0
+    unknown = (
+        statistics.find(
+            arrays.strings([spellings_of([term], analyzer, False)[0][0] for term in terms])
+        )
+        < 0
+    )
     for term in islice(compress(terms, unknown.tolist()), _STRANGERS_NAMED):
         if not documents_showing(term, evaluator, at_most=1):
             near = " or ".join(near_spellings(term, statistics))
@@ -157,7 +162,7 @@ def _spells_as_seen(candidate: Candidate) -> bool:
     """One that strips accents could not have shown the user a term that has them."""
     analyzer, evidence = Analyzer.of(candidate.formula), candidate.probe.evidence
     terms = compress(evidence.terms[SCREENED], (~evidence.is_zero).tolist())
-    return all(fold(respell(term, analyzer)) == fold(term) for term in terms)
+    return all(fold(spellings_of([term], analyzer, False)[0][0]) == fold(term) for term in terms)
 
 
 def _next_cell(accounts: Sequence[_Account], sample: Sample) -> NextCell | None:

@@ -15,17 +15,17 @@ from tfidf_explain.commands.identify.documents import Placed, is_numbered
 from tfidf_explain.commands.identify.evidence import Reading
 from tfidf_explain.commands.identify.footprints import terms_by_footprint
 from tfidf_explain.commands.identify.grounds import SMALL_BYTES
-from tfidf_explain.commands.identify.naming import respelled
 from tfidf_explain.commands.identify.slips import SLIP_BITS
 from tfidf_explain.counting import hashing
 from tfidf_explain.counting.counts import Counts
 from tfidf_explain.errors import FormulaError, InputError, MissingExtraError
 from tfidf_explain.formula.model import DEFAULTS, TOKENS, VOCABULARY, Formula, read_parameters
 from tfidf_explain.formula.values import FitSource
+from tfidf_explain.presets.arguments import respelled
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.pooling import POOL
 from tfidf_explain.weighting.sample import Sample
-from tfidf_explain.weighting.vocabulary import POOL
 
 _TAKEN_AS = "Its columns have no names. They were taken as "
 _ROWS_TESTED = 30

@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tfidf_explain.analysis.transforms import Transform, fold
+from tfidf_explain.analysis.transforms import fold, without_accents
 from tfidf_explain.arrays import Ints
 from tfidf_explain.commands.identify.evidence import Reading
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.weighting.evaluator import Evaluator
-from tfidf_explain.weighting.sample import Sample, spread_out
+from tfidf_explain.weighting.sample import Sample
 
 _NUMBERED = re.compile(r"(\D*)(\d{1,12})(?:\.0|\.txt)?")
 _FIRST_ROWS = 10
@@ -81,13 +81,13 @@ def _orientations(
     ways = [(observed, Reading()), (turned, Reading(1, (), ("The matrix has terms in rows.",)))]
     if observed.rows_are_documents is not None:
         ways = [ways[not observed.rows_are_documents]]
-    sample = Sample.of_numbers(evaluator, spread_out(evaluator, 200, 200_000))
+    sample = Sample.spread(evaluator, 200)
     text = _bare(" ".join(document.text for document in sample.documents))
     return [(_likeness_to_terms(m.column_axis, m.columns, text), m, reading) for m, reading in ways]
 
 
 def _bare(text: str) -> str:
-    return Transform("strip_accents", "unicode")(fold(text))
+    return without_accents(fold(text))
 
 
 def is_numbered(labels: tuple[str, ...]) -> bool:

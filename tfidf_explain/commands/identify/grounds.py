@@ -129,7 +129,7 @@ def grounds_of(
 
 def _is_possible(probe: Probe, counting: Counting, insist: bool) -> bool:
     formula, tfs = counting.formula, catalog().options[TF]
-    if formula.n_features and probe.evaluator.corpus.given_df:
+    if (formula.n_features or formula.stem) and probe.evaluator.corpus.given_df:
         return False  # a table gives the df of terms, not of hashed columns
     try:
         if probe.has_tokens_for(Analyzer.of(formula)) or insist:

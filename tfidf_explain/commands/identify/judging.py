@@ -9,11 +9,11 @@ import numpy as np
 
 from tfidf_explain.arrays import Floats, Ints
 from tfidf_explain.commands.identify.evidence import GAP_BITS
-from tfidf_explain.commands.identify.naming import respelled
 from tfidf_explain.commands.identify.probe import Probe
 from tfidf_explain.compare.match import APPROXIMATE, EXACT, NONE
 from tfidf_explain.formula.expression import Expression, Number, Operation
 from tfidf_explain.formula.model import Formula
+from tfidf_explain.presets.arguments import respelled
 from tfidf_explain.weighting.stages import Weighting
 
 CLAIMED_BELOW = 0.02

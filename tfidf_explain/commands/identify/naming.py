@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,8 @@ from tfidf_explain.commands.identify.catalog import IDF, STAGE_PARAMETERS, TF
 from tfidf_explain.commands.identify.grounds import Counting
 from tfidf_explain.commands.identify.screening import Hit
 from tfidf_explain.formula.expression import Expression
-from tfidf_explain.formula.model import DEFAULTS, Formula
-from tfidf_explain.formula.values import is_opaque
-from tfidf_explain.presets import find_preset
-from tfidf_explain.presets.arguments import Setting, build, copies_from
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.presets.arguments import build, respelled
 
 _FIXED_LOGS = {math.e: "ln", 2.0: "log2", 10.0: "log10"}
 _CHANGED_STAGE_BITS = np.array([7.0, 7.0, 5.0])
@@ -34,24 +31,6 @@ def formula_of(hit: Hit) -> Formula | None:
     for option in hit.options:
         changes |= option.changes
     return respelled(base, {**counting.changes, **changes})
-
-
-def respelled(base: Formula, changes: Mapping[str, Any]) -> Formula:
-    """With these changes, made through the library's own arguments where it has any."""
-    target = base.replace(**changes)
-    if not target.changes or target.origin is None or any(map(is_opaque, target.values().values())):
-        return target
-    preset, arguments = find_preset(target.origin.preset), dict(target.origin.arguments)
-    settings: list[Setting] = [] if preset.is_book else copies_from(preset, target)
-    settings += [{"fit": list(target.fit)}] * (target.fit != DEFAULTS["fit"])
-    wanted = target.values()
-    for setting in settings:
-        [name] = setting
-        if (preset.arguments[name].copies if name in preset.arguments else name) in target.changes:
-            built = build(preset, {**arguments, **setting})
-            if built and len(built.replace(**wanted).changes) < len(target.changes):
-                arguments, target = {**arguments, **setting}, built.replace(**wanted)
-    return target
 
 
 def _nearest(hit: Hit) -> tuple[Counting, int]:

@@ -8,15 +8,16 @@ import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.analysis.transforms import fold, respell
+from tfidf_explain.analysis.transforms import fold
 from tfidf_explain.arrays import Floats, Ints
 from tfidf_explain.commands.identify.evidence import Evidence
 from tfidf_explain.counting.counts import Counts
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.pooling import POOL
 from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.stages import Weighting
-from tfidf_explain.weighting.vocabulary import POOL
+from tfidf_explain.weighting.terms import spellings_of
 
 
 class Probe:
@@ -76,8 +77,8 @@ class Probe:
         by_row = [listed[start:stop] for start, stop in pairwise(counts.offsets.tolist())]
         evidence, terms = self.evidence, []
         for place, term in enumerate(evidence.terms):
-            term = (term.strip() or term) if analyzer.analyzer == "word" else term
-            spelled = term if term == POOL else respell(term, analyzer)
+            term = (term.strip() or term) if analyzer.value("analyzer") is None else term
+            spelled = term if term == POOL else spellings_of([term], analyzer, False)[0][0]
             row = listed if evidence.is_idf[place] else by_row[self.rows[place]]
             if not evidence.is_zero[place] and spelled not in row:
                 wanted = fold(spelled)

@@ -22,9 +22,9 @@ from tfidf_explain.presets.parsing import parse_formula
 from tfidf_explain.read.matrix.model import ObservedMatrix, TypedValue
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.matrix import Matrix
+from tfidf_explain.weighting.pooling import POOL
 from tfidf_explain.weighting.sample import Sample, document_numbers
 from tfidf_explain.weighting.terms import check_term
-from tfidf_explain.weighting.vocabulary import POOL
 
 _ROWS_SAMPLED = 24
 _CELLS_SAMPLED = 600

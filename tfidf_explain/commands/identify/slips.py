@@ -8,7 +8,6 @@ import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.analysis.transforms import respell
 from tfidf_explain.arrays import Mask
 from tfidf_explain.commands.identify.catalog import IDF, NORM, TF, Option, Options, catalog
 from tfidf_explain.commands.identify.evidence import Evidence, Reading
@@ -16,6 +15,7 @@ from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula, read_parameters
 from tfidf_explain.formula.notation import text_of
 from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.terms import spellings_of
 
 ADVICE = {
     "df-as-total-count": "df was taken as the term's total count. Count each document once, as in "
@@ -109,7 +109,7 @@ def relabelled(evaluator: Evaluator, evidence: Evidence, formula: Formula) -> It
     """The same numbers, if sorted columns were labelled in order of first appearance."""
     vocabulary = evaluator.vocabulary(formula)
     as_seen = arrays.take(vocabulary.statistics.terms, np.flatnonzero(vocabulary.kept))
-    typed = [respell(term, Analyzer.of(formula)) for term in evidence.terms]
+    typed = [spellings_of([term], Analyzer.of(formula), False)[0][0] for term in evidence.terms]
     places = arrays.find(arrays.strings(typed), as_seen)
     if len(places) and (places >= 0).all():
         terms = tuple(arrays.take(vocabulary.terms(), places).to_pylist())

@@ -13,11 +13,12 @@ from tfidf_explain.commands.identify.catalog import IDF, NORM, TF, Family, Optio
 from tfidf_explain.commands.identify.evidence import SCREENED
 from tfidf_explain.commands.identify.grounds import Ground
 from tfidf_explain.commands.identify.judging import Candidate
-from tfidf_explain.commands.identify.naming import formula_of, respelled
+from tfidf_explain.commands.identify.naming import formula_of
 from tfidf_explain.commands.identify.screening import Hit, Screen
 from tfidf_explain.formula import variables
 from tfidf_explain.formula.expression import Expression, Number, Operation
 from tfidf_explain.formula.model import Formula
+from tfidf_explain.presets.arguments import respelled
 from tfidf_explain.weighting.stages import Weighting
 
 SPARE_VALUES = 3

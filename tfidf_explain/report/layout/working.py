@@ -1,31 +1,30 @@
-"""Derivations side by side, with the numbers substituted."""
+"""One cell under several formulas, side by side, with the numbers substituted."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-from tfidf_explain.commands.explain.derivation import Derivation, Working
-from tfidf_explain.formula.notation import Arithmetic, Latex, text_of
-from tfidf_explain.formula.variables import CONSTANTS
+from tfidf_explain.analysis.trace import Trace
+from tfidf_explain.commands.explain.worked_cell import WorkedCell
 from tfidf_explain.report import words
-from tfidf_explain.report.blocks import Block, Inline, Line, Maths, Span, Table, listing
+from tfidf_explain.report.blocks import Block, Inline, Line, Span, Table, listing
 from tfidf_explain.report.layout.common import faint, formula, weighted
+from tfidf_explain.report.layout.equations import Show, equation
+from tfidf_explain.weighting.derivation import Derivation
 
-_ENTRIES_SHOWN = 3
 _SIDE_BY_SIDE = 2
-
-Show = Callable[[float], str]
+_TOKENS_SHOWN = 6
 
 
 def tables(
-    derivations: Sequence[Derivation], labels: Sequence[str], term: str, decimals: int
+    cells: Sequence[WorkedCell], labels: Sequence[str], term: str, decimals: int
 ) -> Iterator[Block]:
-    def show(value: float) -> str:
-        return words.number(value, decimals)
-
-    for start in range(0, len(derivations), _SIDE_BY_SIDE):
+    """A column for each formula, and a row for each stage."""
+    show = partial(words.number, decimals=decimals)
+    for start in range(0, len(cells), _SIDE_BY_SIDE):
         some = slice(start, start + _SIDE_BY_SIDE)
-        columns = [_column(derivation, term, show) for derivation in derivations[some]]
+        columns = [_column(cell, term, show) for cell in cells[some]]
         rows = [
             [name, *(column[name] for column in columns)]
             for name in columns[0]
@@ -34,92 +33,66 @@ def tables(
         yield Table(["", *map(formula, labels[some])], rows)
 
 
-def _column(d: Derivation, term: str, show: Show) -> dict[str, Line]:
-    has_weight = d.tf_working is not None
+def way_of(trace: Trace) -> list[Inline]:
+    """A word and what each step that changed it left, as in Baker's → baker's → baker."""
+    line: list[Inline] = [words.term(trace.word)]
+    for output in trace.changes:
+        tokens: list[Line] = [words.term(token) for token in output.tokens[:_TOKENS_SHOWN]]
+        tokens += ["…"] * (len(output.tokens) > len(tokens))
+        line += [" → ", *listing(tokens or ["dropped"], ", ")]
+    return [*line, faint(f" (by {', '.join(output.parameter for output in trace.changes)})")]
+
+
+def _column(cell: WorkedCell, term: str, show: Show) -> dict[str, Line]:
+    stages = cell.stages
     return {
-        "count": _count(d, term),
-        "df": _df(d),
-        "tf": _worked(d.tf_working, show) if d.tf_working else "0",
-        "idf": _idf(d, show),
-        "raw weight": _equation([show(d.tf), show(d.idf)], "×", show(d.raw)) if has_weight else "0",
-        "norm": _norm(d, show),
-        "in the norm": _entries(d),
-        "weight": (
-            _equation([show(d.raw), show(d.norm)], "/", show(d.weight))
-            if d.norm_working and has_weight
-            else show(d.weight)
-        ),
+        "word": way_of(cell.trace) if cell.trace else "",
+        "same stem": listing(map(words.term, cell.same_stem), ", "),
+        "count": _count(cell, term),
+        "df": _df(cell),
+        "tf": equation(stages["tf"], show),
+        "idf": _given_or_worked(stages["idf"], show),
+        "raw weight": equation(stages["raw"], show),
+        "norm": _given_or_worked(stages["norm"], show),
+        "in the norm": _entries(cell),
+        "weight": equation(stages["weight"], show) if cell.formula.norm else show(cell.weight),
     }
 
 
-def _count(d: Derivation, term: str) -> Line:
-    line: list[Inline] = [f"{d.count:,}"]
-    if d.column != term and d.count:
-        line += [", as ", words.term(d.column)]
-    if d.collides_with:
-        line += [" in its column, shared with ", *listing(map(words.term, d.collides_with))]
+def _count(cell: WorkedCell, term: str) -> Line:
+    line: list[Inline] = [f"{cell.count:,}"]
+    if cell.column != term and cell.count:
+        line += [", as ", words.term(cell.column)]
+    if cell.collides_with:
+        line += [" in its column, shared with ", *listing(map(words.term, cell.collides_with))]
     return line
 
 
-def _df(d: Derivation) -> Line:
-    if d.df is None:
+def _df(cell: WorkedCell) -> Line:
+    if cell.df is None:
         return faint("not stored")
-    where = f" (document{'s' * (d.df > 1)} {', '.join(map(str, d.holders))})" if d.holders else ""
-    return [f"{d.df:,} of {d.n_docs:,}", faint(where * (d.df != d.n_docs))]
+    numbers = ", ".join(map(str, cell.df_documents))
+    where = f" (document{'s' * (cell.df > 1)} {numbers})" if numbers else ""
+    return [f"{cell.df:,} of {cell.n_docs:,}", faint(where * (cell.df != cell.n_docs))]
 
 
-def _idf(d: Derivation, show: Show) -> Line:
-    if d.idf_working:
-        worked = _worked(d.idf_working, show)
-        return [worked, f"; {d.idf_replaced}, so {show(d.idf)}"] if d.idf_replaced else worked
-    if d.idf_replaced:
-        return f"{show(d.idf)}, {d.idf_replaced}"
-    return "none (1)" if d.formula.idf is None and d.idf else faint("no column")
+def _given_or_worked(stage: Derivation, show: Show) -> Line:
+    if stage.replaces:
+        return [equation(stage.replaces, show), f"; {stage.meaning}, so {show(stage.value)}"]
+    if stage.operation:
+        return equation(stage, show)
+    is_plain = stage.meaning in ("none", "no column")
+    return stage.meaning if is_plain else f"{show(stage.value)}, {stage.meaning}"
 
 
-def _worked(working: Working, show: Show) -> Maths:
-    values = {name: words.number(value) for name, value in working.values.items()}
-    for name in working.values.keys() & CONSTANTS.keys():
-        values[name] = f"{working.values[name]:g}"
-    result = show(working.result)
-    text = Arithmetic(working.log_base, values).write(working.expression)
-    symbols = Latex(working.log_base).write(working.expression)
-    numbers = Latex(working.log_base, values).write(working.expression)
-    return Maths(
-        " = ".join(dict.fromkeys([text, result])),
-        " = ".join(dict.fromkeys([symbols, numbers, result])),
+def _entries(cell: WorkedCell) -> Line:
+    vectors = (node for node in cell.stages["norm"].nodes() if node.operation in ("l1", "l2"))
+    pairs = [
+        Span(f"{entry.stands_for:,} more", "faint", is_unbroken=True)
+        if entry.stands_for
+        else weighted(entry.name, words.number(entry.value, 3), "faint")
+        for entry in next((vector.operands for vector in vectors), ())
+    ]
+    return (
+        [faint("tf alone: " * cell.formula.norm_before_idf), *listing(pairs, ", ")] if pairs else ""
     )
-
-
-def _equation(operands: Sequence[str], sign: str, result: str) -> Maths:
-    a, b = operands
-    latex = rf"{a} \times {b}" if sign == "×" else rf"\frac{{{a}}}{{{b}}}"
-    return Maths(f"{a} {sign} {b} = {result}", f"{latex} = {result}")
-
-
-def _norm(d: Derivation, show: Show) -> Line:
-    working = d.norm_working
-    if working is None:
-        return "none"
-    kind = text_of(working.expression)
-    if kind not in ("l1", "l2"):
-        return [_worked(working, show), ", so 1" * (working.result == 0)]
-    if not d.norm_entries:
-        return "1, as every weight is 0"
-    parts = [words.number(abs(entry.value), 3) for entry in d.norm_entries[:_ENTRIES_SHOWN]]
-    has_more = d.norm_size > len(parts)
-    text = " + ".join([part + "²" * (kind == "l2") for part in parts] + ["…"] * has_more)
-    latex = " + ".join([part + "^2" * (kind == "l2") for part in parts] + [r"\cdots"] * has_more)
-    if kind == "l2":
-        text, latex = f"√({text})", rf"\sqrt{{{latex}}}"
-    return Maths(f"{text} = {show(d.norm)}", f"{latex} = {show(d.norm)}")
-
-
-def _entries(d: Derivation, most: int = 7) -> Line:
-    if not d.norm_entries:
-        return ""
-    shown = d.norm_entries[:most]
-    pairs = [weighted(entry.term, words.number(entry.value, 3), "faint") for entry in shown]
-    if rest := d.norm_size - len(shown):
-        pairs.append(Span(f"{rest:,} more", "faint", is_unbroken=True))
-    return [faint("tf alone: " * d.formula.norm_before_idf), *listing(pairs, ", ")]
