@@ -9,7 +9,6 @@ from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.steps import Step
 from tfidf_explain.analysis.trace import trace
 from tfidf_explain.analysis.transforms import fold
-from tfidf_explain.commands.explain.words import Words
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.spelling import describe
@@ -17,6 +16,7 @@ from tfidf_explain.weighting.cell import Cell
 from tfidf_explain.weighting.pooling import POOL
 from tfidf_explain.weighting.terms import variant_of
 from tfidf_explain.weighting.vocabulary import DROPPED_BY
+from tfidf_explain.weighting.words import Words
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.transforms import fold
 from tfidf_explain.commands.explain.grid import Range, equal_runs, range_of, weights_over
 from tfidf_explain.commands.explain.selection import Choice, choose
-from tfidf_explain.commands.explain.words import Words
 from tfidf_explain.commands.explain.worked_cell import WorkedCell, work_out
 from tfidf_explain.compare.fixes import FIX_DOCUMENTS, Fix, fixes
 from tfidf_explain.compare.marks import MarkedDocument, mark_up
@@ -32,6 +31,7 @@ from tfidf_explain.weighting.cell import Cell
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.summary import CorpusSummary, notes_on
+from tfidf_explain.weighting.words import Words
 
 _DOCUMENTS_MARKED = 12
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.transforms import fold
-from tfidf_explain.commands.explain.words import Words, bare_words
 from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
 from tfidf_explain.formula.model import DEFAULTS, WEIGHTING, Formula
 from tfidf_explain.formula.values import Source
@@ -28,6 +27,7 @@ from tfidf_explain.weighting.terms import (
     near_spellings,
     spellings_of,
 )
+from tfidf_explain.weighting.words import Words, bare_words
 
 _DOCUMENTS_PER_TERM = 3
 _TELLING_TERMS = 3

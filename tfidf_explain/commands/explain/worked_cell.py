@@ -9,15 +9,15 @@ import numpy as np
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.trace import Trace
-from tfidf_explain.commands.explain.absence import Absence, why_zero
-from tfidf_explain.commands.explain.words import Words, bare_words
 from tfidf_explain.compare.proof import Cause, SetAside
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import StoredIdf
+from tfidf_explain.weighting.absence import Absence, why_zero
 from tfidf_explain.weighting.cell import Cell
 from tfidf_explain.weighting.derivation import Derivation
 from tfidf_explain.weighting.stages import Weighting
 from tfidf_explain.weighting.weight_derivation import CellDerivations
+from tfidf_explain.weighting.words import Words, bare_words
 
 _OTHER_WORDS = 8
 
