@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from tfidf_explain.api.formulas import Formulas, formulas
     from tfidf_explain.api.grid import Grid, grid
     from tfidf_explain.api.identify import Identification, identify
+    from tfidf_explain.api.score import Scores, score
     from tfidf_explain.api.weights import Weights, weights
     from tfidf_explain.formula.model import Formula
     from tfidf_explain.read.corpus.counts import read_counts
@@ -36,6 +37,7 @@ __all__ = [
     "InputError",
     "MissingExtraError",
     "Rules",
+    "Scores",
     "TfidfExplainError",
     "Weights",
     "analyzer",
@@ -48,6 +50,7 @@ __all__ = [
     "identify",
     "read_counts",
     "rules",
+    "score",
     "weights",
 ]
 
@@ -59,6 +62,7 @@ _HOMES = {
     "api.formulas": ("formulas", "Formulas"),
     "api.grid": ("grid", "Grid"),
     "api.identify": ("identify", "Identification"),
+    "api.score": ("score", "Scores"),
     "api.weights": ("weights", "Weights"),
     "read.corpus.counts": ("read_counts",),
     "formula.model": ("Formula",),

@@ -6,8 +6,9 @@ from typing import Any, Unpack
 
 from tfidf_explain.api import inputs
 from tfidf_explain.api.inputs import CorpusLike, Options
+from tfidf_explain.api.queries import QueriesLike
 from tfidf_explain.api.results import Report
-from tfidf_explain.api.sides import sides_of
+from tfidf_explain.api.sides import rankings_of, sides_of
 from tfidf_explain.compare import diff as core
 from tfidf_explain.weighting.alignment import Tolerance
 
@@ -24,16 +25,19 @@ def diff(
     rtol: float = Tolerance.rtol,
     atol: float = Tolerance.atol,
     vocabulary: Any = None,
+    queries: QueriesLike | None = None,
     **options: Unpack[Options],
 ) -> Diff:
     """Compares every cell of two sides, and proves the causes of any difference.
 
     A side is a formula or a matrix: a file, an array, a sparse matrix or a DataFrame. `vocabulary`
-    names the columns of a matrix that has no names.
+    names the columns of a matrix that has no names. With `queries`, the two formulas' rankings
+    are compared too.
     """
     tolerance = Tolerance(rtol, atol)
     first, second = inputs.as_side(a, options), inputs.as_side(b, options)
     terms = inputs.as_vocabulary(vocabulary, options)
     with inputs.evaluating(corpus, options) as evaluator:
-        sides = sides_of(evaluator, (first, second), tolerance, terms)
-        return Diff.of(core.diff(evaluator, *sides, tolerance))
+        rankings = None if queries is None else rankings_of(evaluator, (first, second), queries)
+        sides = sides_of(evaluator, (first, second), tolerance, terms, queries is not None)
+        return Diff.of(core.diff(evaluator, *sides, tolerance, rankings))

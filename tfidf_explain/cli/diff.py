@@ -30,6 +30,12 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
 )
 @click.option("--rtol", type=float, help="Relative tolerance.  [default: 1e-9]")
 @click.option("--atol", type=float, help="Absolute tolerance.  [default: 1e-12]")
+@click.option(
+    "--queries",
+    type=options.FILE,
+    metavar="FILE",
+    help="Compare the rankings for these too, one to a line.",
+)
 @options.vocabulary()
 @options.counts()
 @options.reading()
@@ -45,4 +51,8 @@ def command(arguments: tuple[str, ...], **flags: Any) -> int:
     *corpus, a, b = arguments
     flags = {name: v for name, v in flags.items() if v is not None or name not in ("rtol", "atol")}
     flags |= {"corpus": corpus[0] if corpus else None, "a": a, "b": b}
-    return int(not run(tfidf_explain.diff, REPORTS, flags, [a, b, flags["vocabulary"]]).equal)
+    return int(
+        not run(
+            tfidf_explain.diff, REPORTS, flags, [a, b, flags["vocabulary"], flags["queries"]]
+        ).equal
+    )

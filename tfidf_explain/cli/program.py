@@ -19,7 +19,7 @@ from tfidf_explain import __version__
 from tfidf_explain.cli.options import Command
 from tfidf_explain.errors import InputError, TfidfExplainError
 
-COMMANDS = ("explain", "grid", "diff", "identify", "check", "weights", "formulas", "rules")
+COMMANDS = ("explain", "score", "grid", "diff", "identify", "check", "weights", "formulas", "rules")
 COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
@@ -58,6 +58,7 @@ class Program(Command, click.Group):
     subcommand_metavar="[COMMAND] CORPUS [ARGS]...",
     examples=(
         "corpus.txt --term không",
+        "score corpus.txt --query 'red fox' -f sklearn -f rank_bm25",
         "diff corpus.txt sklearn \"gensim(smartirs='ltc')\"",
         "identify corpus.txt --saw 'không@5=0.755' --saw 'là@1=0.299'",
         "check corpus.txt",

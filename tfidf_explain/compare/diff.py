@@ -20,6 +20,7 @@ from tfidf_explain.compare.matrix_walk import (
 )
 from tfidf_explain.compare.neighbours import Neighbours, compare_neighbours
 from tfidf_explain.compare.proof import Cause, SetAside, likely_hybrids
+from tfidf_explain.compare.rankings import RankingChanges
 from tfidf_explain.compare.side import Side
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.mentions import Mention, mentions
@@ -85,6 +86,7 @@ class Diff:
     """How many documents the causes were proved on."""
     identified: tuple[Identified, ...]
     impact: Impact | None
+    rankings: RankingChanges | None
     fixes: tuple[Fix, ...]
     verifications: tuple[Verification, ...]
     hazards: tuple[Mention, ...]
@@ -106,7 +108,13 @@ def prepare(evaluator: Evaluator, formulas: Sequence[Formula]) -> None:
         refuse_as_library(evaluator, formula)
 
 
-def diff(evaluator: Evaluator, first: Side, second: Side, tolerance: Tolerance) -> Diff:
+def diff(
+    evaluator: Evaluator,
+    first: Side,
+    second: Side,
+    tolerance: Tolerance,
+    rankings: RankingChanges | None = None,
+) -> Diff:
     """Compares every cell of two sides, and proves the causes where both have a formula."""
     formulas = [side.numbers for side in (first, second) if isinstance(side.numbers, Formula)]
     given = [side for side in (first, second) if isinstance(side.numbers, Matrix)]
@@ -125,7 +133,8 @@ def diff(evaluator: Evaluator, first: Side, second: Side, tolerance: Tolerance) 
         corpus=CorpusSummary.of(evaluator),
         a=first.name,
         b=second.name,
-        equal=not tally.cells_differing and all(each.is_modelled for each in verifications),
+        equal=not (tally.cells_differing or (rankings and rankings.changed))
+        and all(each.is_modelled for each in verifications),
         rtol=tolerance.rtol,
         atol=tolerance.atol,
         cells_compared=tally.cells,
@@ -143,6 +152,7 @@ def diff(evaluator: Evaluator, first: Side, second: Side, tolerance: Tolerance) 
         documents_sampled=walk.documents_sampled,
         identified=tuple(Identified(str(side.name), side.match) for side in given),
         impact=_impact(tally, *on_sample, sample) if tally.cells_differing else None,
+        rankings=rankings,
         fixes=walk.fixes,
         verifications=verifications,
         hazards=mentions(formulas, shown) if worst_docs else (),

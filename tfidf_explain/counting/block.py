@@ -12,6 +12,7 @@ from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.analysis.steps import Step
 from tfidf_explain.arrays import Ints
 from tfidf_explain.counting.counter import TermCounter
+from tfidf_explain.counting.counts import Counts
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
 from tfidf_explain.read.corpus.model import Batch, Block
@@ -72,6 +73,11 @@ class Counted:
     holders: list[TermDocuments]
     rows_changed: dict[str, Ints]
     """For each Unicode form that an analyzer asked for, the rows that were not in it already."""
+
+
+def counts_of(analyzers: Sequence[Analyzer], text: SplitBatch) -> list[Counts]:
+    """A block's counts under each analyzer."""
+    return list(map(TermCounter(text).counts, analyzers))
 
 
 def count_block(

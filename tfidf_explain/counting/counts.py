@@ -66,6 +66,16 @@ class Counts:
         )
         return wider, np.searchsorted(wider.keys(), arrays.cell_keys(rows, columns))
 
+    def pick(self, rows: Ints) -> Counts:
+        """These rows alone, over the terms that they have."""
+        sizes = self.offsets[rows + 1] - self.offsets[rows]
+        cells = arrays.ranges(self.offsets[rows], sizes)
+        is_used = np.zeros(len(self.terms), np.bool_)
+        is_used[self.columns[cells]] = True
+        columns = (np.cumsum(is_used, dtype=np.int32) - 1)[self.columns[cells]]
+        terms = arrays.take(self.terms, np.flatnonzero(is_used))
+        return Counts(terms, arrays.offsets_of(sizes), columns, self.counts[cells])
+
     def keys(self) -> Ints:
         return arrays.cell_keys(self.rows, self.columns)
 

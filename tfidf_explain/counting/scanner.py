@@ -14,7 +14,14 @@ from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.arrays import Ints, Strings
-from tfidf_explain.counting.block import Extent, KeptBlock, count_block, measure_and_run, text_of
+from tfidf_explain.counting.block import (
+    Extent,
+    KeptBlock,
+    count_block,
+    counts_of,
+    measure_and_run,
+    text_of,
+)
 from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.counting.merging import Merger
 from tfidf_explain.counting.statistics import Statistics
@@ -72,14 +79,7 @@ class CorpusScanner:
         if self._extents and not wanted:
             return holders
         job = partial(measure_and_run, partial(count_block, wanted, terms_sought, keep_counts))
-        # The user's own functions stay here, as a copy from a worker would not equal them.
-        if self._workers.client is None or any(analyzer.has_callbacks for analyzer in wanted):
-            results = self._map(job, self._blocks(), wanted)
-        else:
-            from tfidf_explain.counting.cluster import map_on_cluster
-
-            blocks = self.corpus.blocks(self._block_size)
-            results = map_on_cluster(self._workers.client, job, blocks)
+        results = self._on_cluster(job, wanted) or self._map(job, self._blocks(), wanted)
         merger, extents = Merger(self._workers), [Extent()]
         changed: dict[str, list[int]] = {}
         for extent, counted in results:
@@ -155,11 +155,12 @@ class CorpusScanner:
         self, analyzers: Sequence[Analyzer], job: Callable[..., R], task: str
     ) -> Iterator[R]:
         """Calls `job(first_row, *counts)` on each block, and yields in order."""
-
-        def run(first_row: int, text: SplitBatch) -> R:
-            return job(first_row, *list(map(TermCounter(text).counts, analyzers)))
-
-        return self.over_texts(run, task, analyzers)
+        count = partial(counts_of, analyzers)
+        if counted := self._on_cluster(partial(measure_and_run, count), analyzers):
+            self.scan([])
+            placed = zip(self._extents, counted, strict=False)
+            return (job(before.documents, *c) for before, (own, c) in placed if own.documents)
+        return self.over_texts(lambda first, text: job(first, *count(text)), task, analyzers)
 
     def documents(self, numbers: Iterable[int]) -> list[Document]:
         """By number, from 1, in the order asked."""
@@ -209,6 +210,16 @@ class CorpusScanner:
         """Each document's line in its file."""
         placed = self._placed_blocks()
         return np.concatenate([block.load().lines + before.lines for block, before, _ in placed])
+
+    def _on_cluster(
+        self, job: Callable[[Block], R], analyzers: Sequence[Analyzer]
+    ) -> Iterator[R] | None:
+        """None without a cluster, and for the user's own functions, whose copies are not equal."""
+        if self._workers.client is None or any(analyzer.has_callbacks for analyzer in analyzers):
+            return None
+        from tfidf_explain.counting.cluster import map_on_cluster
+
+        return map_on_cluster(self._workers.client, job, self.corpus.blocks(self._block_size))
 
     def _map(
         self, job: Callable[[T], R], items: Iterable[T], analyzers: Iterable[Analyzer]

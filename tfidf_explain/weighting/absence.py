@@ -14,6 +14,7 @@ from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.spelling import describe
 from tfidf_explain.weighting.cell import Cell
 from tfidf_explain.weighting.pooling import POOL
+from tfidf_explain.weighting.stages import Weighting
 from tfidf_explain.weighting.terms import variant_of
 from tfidf_explain.weighting.vocabulary import DROPPED_BY
 from tfidf_explain.weighting.words import Words
@@ -31,13 +32,19 @@ class Absence:
 def why_zero(cell: Cell, formula: Formula, words: Words) -> Absence:
     """The first stage that leaves the cell without a weight."""
     weighting, index = cell.weigh(formula)
-    rows = weighting.rows
-    if not rows.count[index]:
-        return _why_not_counted(cell, formula, words)
+    if not weighting.rows.count[index]:
+        return why_not_counted(cell, formula, words)
+    return why_unweighted(weighting, index)
+
+
+def why_unweighted(weighting: Weighting, index: int) -> Absence:
+    """Why a term that is counted in a document has no weight there."""
+    rows, formula = weighting.rows, weighting.formula
+    column = rows.counts.terms[int(rows.counts.columns[index])].as_py()
     df, n_docs = int(rows.of_terms("df")[index]), rows.vocabulary.n_docs
     if not rows.kept[index]:
         parameter = DROPPED_BY[rows.term_stats.dropped_by[rows.counts.columns[index]]]
-        listed = parameter == "vocabulary" and _as_listed(cell.locate(formula).column, formula)
+        listed = parameter == "vocabulary" and _as_listed(column, formula)
         reason = listed or _dropped(parameter, formula, df, n_docs, int(rows.of_terms("cf")[index]))
         return Absence(parameter, reason + f"; it is pooled in {POOL}" * (formula.unseen == "pool"))
     if weighting.idf[index] != 0:
@@ -75,8 +82,8 @@ def _dropped(parameter: str | None, formula: Formula, df: int, n_docs: int, cf: 
     return f"it is pruned by {setting}, with {rank}"
 
 
-def _why_not_counted(cell: Cell, formula: Formula, words: Words) -> Absence:
-    """A step is named once the word's trace shows it, and the document is tried without it."""
+def why_not_counted(cell: Cell, formula: Formula, words: Words) -> Absence:
+    """The step that keeps a term out of a document's counts, found by tracing the word."""
     analyzer, column = Analyzer.of(formula).unhashed, cell.locate(formula).column
     size, relaxed, found = len(cell.term.split()), analyzer, list[tuple[Step, str]]()
     while lost := _first_loss(cell, relaxed):
@@ -114,12 +121,16 @@ def _first_loss(cell: Cell, analyzer: Analyzer) -> tuple[Step, str] | None:
             if len(before) > len(cell.term.split()):
                 break  # only a fragment is lost here: the word was cut apart before
             gone = next(token for token in before if token not in after)
-            return step, _loss(step, "it" if fold(gone) == fold(cell.term) else _quoted(gone))
+            return step, loss_reason(step, "it" if fold(gone) == fold(cell.term) else _quoted(gone))
         before = after
     return None
 
 
-def _loss(step: Step, subject: str) -> str:
+def loss_reason(step: Step, subject: str) -> str:
+    """Why a step drops a word, which `subject` names."""
+    if step.cuts or step.is_callback:
+        name = "its own function" if step.is_callback else "the token pattern"
+        return f"{name} makes no token of {subject}"
     if step.parameter == "stop_words":
         return f"{subject} is a stop word"
     if step.parameter.endswith("length"):

@@ -85,7 +85,7 @@ class Evaluator:
 
     def weigh(self, formula: Formula, counts: Counts) -> Weighting:
         """Every stage of the formula on some counts."""
-        return Weighting(formula, self.rows(formula, counts), self._fit(formula))
+        return Weighting(formula, self.rows(formula, counts), self.fit(formula))
 
     def over_corpus(
         self, formulas: Sequence[Formula], job: Callable[..., R], task: str = "Weighing"
@@ -93,7 +93,7 @@ class Evaluator:
         """Calls `job(first_row, *weightings)` on each block of rows, and yields in order."""
         self.prepare(formulas, all_rows=True)
         for formula in formulas:
-            self._fit(formula)  # once, before the threads start
+            self.fit(formula)  # once, before the threads start
 
         def run(first_row: int, *counts: Counts) -> R:
             return job(first_row, *map(self.weigh, formulas, counts))
@@ -101,10 +101,13 @@ class Evaluator:
         return self._scanner.over_counts(list(map(Analyzer.of, formulas)), run, task)
 
     def over_counts(
-        self, analyzer: Analyzer, job: Callable[[int, Counts], R], source: FitSource = Source.CORPUS
+        self,
+        analyzers: Sequence[Analyzer],
+        job: Callable[..., R],
+        source: FitSource = Source.CORPUS,
     ) -> Iterator[R]:
-        """Calls `job(first_row, counts)` on each block of rows, and yields in order."""
-        return self._scanner_of(source).over_counts([analyzer], job, "Counting")
+        """Calls `job(first_row, *counts)` on each block of rows, and yields in order."""
+        return self._scanner_of(source).over_counts(analyzers, job, "Counting")
 
     def over_texts(
         self, job: Callable[[int, SplitBatch], R], task: str, analyzers: Iterable[Analyzer] = ()
@@ -112,9 +115,9 @@ class Evaluator:
         """Calls `job(first_row, batch)` on each block. `analyzers` are those that the job runs."""
         return self._scanner.over_texts(job, task, analyzers)
 
-    def statistics(self, analyzer: Analyzer) -> Statistics:
-        """Each term's df and total count in the corpus in hand, whatever a formula is fitted on."""
-        return self._scanner.statistics(analyzer)
+    def statistics(self, analyzer: Analyzer, source: FitSource = Source.CORPUS) -> Statistics:
+        """Each term's df and total count in the corpus, or in another that a formula names."""
+        return self._scanner_of(source).statistics(analyzer)
 
     def listed_terms(self, formula: Formula) -> Strings:
         """The corpus's terms that the formula keeps, the commonest first."""
@@ -163,8 +166,8 @@ class Evaluator:
             self._scanners[source] = CorpusScanner(self._open_fit(source), self.workers)
         return self._scanners[source]
 
-    def _fit(self, formula: Formula) -> float:
-        """Returns the mean Euclidean length of the fitted documents, if the formula uses it."""
+    def fit(self, formula: Formula) -> float:
+        """Fits the formula. Returns its documents' mean Euclidean length, if it uses that."""
         n_fitted = self.vocabulary(formula).statistics.n_counted
         if not formula.uses("avg_l2"):
             return 0.0
@@ -174,7 +177,9 @@ class Evaluator:
 
         if formula not in self._avg_l2:
             analyzer = Analyzer.of(formula)
-            blocks = (b for each in formula.fit for b in self.over_counts(analyzer, lengths, each))
+            blocks = (
+                b for each in formula.fit for b in self.over_counts([analyzer], lengths, each)
+            )
             self._avg_l2[formula] = math.fsum(chain.from_iterable(blocks)) / n_fitted
         return self._avg_l2[formula]
 

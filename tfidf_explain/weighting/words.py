@@ -28,13 +28,13 @@ class Words:
     """The words of a sample's documents, as a reader sees them and as an analyzer does."""
 
     def __init__(self, sample: Sample) -> None:
-        self._sample = sample
+        self.sample = sample
         self._sources: dict[Analyzer, dict[str, list[str]]] = {}
 
     def showing(self, term: str) -> list[str]:
         """The stretches of text in which a reader would see the term, the shortest first."""
-        words, parts = self._sample.words, fold(term).split() or [term]
-        is_text = isinstance(self._sample.documents[0].content, str)
+        words, parts = self.sample.words, fold(term).split() or [term]
+        is_text = isinstance(self.sample.documents[0].content, str)
         width = len(parts) if is_text else 1
         could_start = arrays.to_numpy(pc.match_substring(self._folded, parts[0]))
         if width == 1:
@@ -50,10 +50,10 @@ class Words:
         """The words that an analyzer which may stem turns into this column."""
         if analyzer not in self._sources:
             found: dict[str, list[str]] = {}
-            some = self._sample.words.terms[: _WORDS_STEMMED * analyzer.may_stem].to_pylist()
+            some = self.sample.words.terms[: _WORDS_STEMMED * analyzer.may_stem].to_pylist()
             some = [word for word in some if word]
             with suppress(FormulaError):
-                terms = chain_of(self._sample.as_contents(some)).terms(analyzer).lists()
+                terms = chain_of(self.sample.as_contents(some)).terms(analyzer).lists()
                 for word, own in zip(some, terms, strict=True):
                     for term in own:
                         found.setdefault(term, []).append(word)
@@ -63,7 +63,7 @@ class Words:
     def trace_of(self, analyzer: Analyzer, term: str, column: str) -> Trace | None:
         """The way of the word that is counted in the column, or else of one that shows the term."""
         words = [*self.showing(term), *self.sources(analyzer, column)][:_STRETCHES]
-        contents = self._sample.as_contents(word for word in words if len(word) <= _LONGEST_WORD)
+        contents = self.sample.as_contents(word for word in words if len(word) <= _LONGEST_WORD)
         try:
             traces = trace(analyzer, contents) if contents else []
         except FormulaError:  # the user's own function takes only whole documents
@@ -72,7 +72,7 @@ class Words:
 
     @cached_property
     def _folded(self) -> Strings:
-        return folded(self._sample.words.terms)
+        return folded(self.sample.words.terms)
 
 
 def bare_words(stretches: list[str]) -> list[str]:

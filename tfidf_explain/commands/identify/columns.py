@@ -223,7 +223,7 @@ def _first_rows(evaluator: Evaluator, formula: Formula, terms: Strings) -> Ints:
         return arrays.find(counts.terms, terms)[counts.columns], counts.rows + first_row
 
     for source in formula.fit:
-        for columns, rows in evaluator.over_counts(Analyzer.of(formula), places, source):
+        for columns, rows in evaluator.over_counts([Analyzer.of(formula)], places, source):
             np.minimum.at(first, columns, rows + before)
         before += sum(map(len, evaluator.batches(source)))
     return first[:-1]
@@ -258,7 +258,7 @@ def _hashed(
         columns = arrays.find(block.terms, terms)[block.columns]
         return np.stack([source, columns])[:, keys[source] == wanted]
 
-    source, columns = np.hstack(list(evaluator.over_counts(Analyzer.of(formula), listed)))
+    source, columns = np.hstack(list(evaluator.over_counts([Analyzer.of(formula)], listed)))
     by_token = replace(
         matrix,
         column_axis=Axis(None, tuple(terms.to_pylist())),

@@ -26,7 +26,7 @@ def terms_by_footprint(
         columns = statistics.find(counts.terms)[counts.columns]
         return np.stack([counts.rows + first_row, columns, counts.counts])
 
-    rows, columns, counts = np.hstack(list(evaluator.over_counts(analyzer, cells_of)))
+    rows, columns, counts = np.hstack(list(evaluator.over_counts([analyzer], cells_of)))
     listed = matrix.values != 0
     ours = _by_footprint(rows, columns, counts.astype(float))
     theirs = _by_footprint(

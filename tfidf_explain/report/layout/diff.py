@@ -23,7 +23,7 @@ from tfidf_explain.report.blocks import (
     Waterfall,
     listing,
 )
-from tfidf_explain.report.layout import common
+from tfidf_explain.report.layout import common, rankings
 from tfidf_explain.report.layout.common import code, faint, formula
 
 _WORST_SHOWN = 5
@@ -37,6 +37,9 @@ def layout(result: Diff) -> Iterator[Block]:
     yield _verdict(result, labels)
     yield from common.legend([result.a, result.b], labels)
     yield Paragraph(faint(_tolerance(result)), is_attached=True)
+    if result.rankings:
+        yield Paragraph(rankings.summary(result.rankings))
+        yield from rankings.worst(result.rankings, labels)
     if result.cells_differing:
         for each in result.identified:
             yield from identified(each)
@@ -76,7 +79,7 @@ def _is_in_memory_only(side: Formula) -> bool:
 
 def _verdict(result: Diff, labels: Sequence[str]) -> Block:
     both = listing(map(formula, labels))
-    if result.equal:
+    if not result.cells_differing and all(each.is_modelled for each in result.verifications):
         cells = words.counted(result.cells_compared, "cell")
         return Verdict([*both, " ", Span("agree", "good"), f" in all {cells}."])
     if not result.cells_differing:

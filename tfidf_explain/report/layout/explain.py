@@ -9,6 +9,7 @@ from tfidf_explain.formula.model import PARAMETERS
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
+    Code,
     Inline,
     Line,
     MarkedDocuments,
@@ -37,6 +38,7 @@ def layout(result: Explanation) -> Iterator[Block]:
             yield from _cell(result, cell, labels)
         yield from _other_documents(term, term.cells[len(in_full) :], labels)
     yield MarkedDocuments(result.marked)
+    yield from _as_queries(result)
     yield from common.what_was_read(result.corpus)
     yield from common.notes(result.notes)
     yield from common.verifications(result.verifications)
@@ -44,7 +46,23 @@ def layout(result: Explanation) -> Iterator[Block]:
     yield from common.fixes(result.fixes, dict(zip(map(str, result.formulas), labels, strict=True)))
 
 
+def _is_query(term: ExplainedTerm) -> bool:
+    """Whether it is several words that no formula counts as one term."""
+    is_counted = any(each.count for cell in term.cells for each in cell.derivations)
+    return len(term.term.split()) > 1 and not (is_counted or term.other_documents)
+
+
+def _as_queries(result: Explanation) -> Iterator[Block]:
+    for term in filter(_is_query, result.terms):
+        yield Paragraph("To score these words as a query, one by one:", "help")
+        yield Code(words.command("score", result.corpus, query=term.term, formula=result.formulas))
+
+
 def _not_found(term: ExplainedTerm) -> Block:
+    if _is_query(term):
+        return Verdict(
+            [words.term(term.term), " is several words, and no document has them as one term."]
+        )
     line: list[Inline] = [words.term(term.term), " is in no document, so it weighs 0 everywhere."]
     if term.suggestions:
         line += [" Did you mean ", *listing(map(words.term, term.suggestions), " or "), "?"]

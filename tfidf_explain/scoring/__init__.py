@@ -1,0 +1,1 @@
+"""A query against documents: the query's vector, each score, rankings and their derivations."""
