@@ -31,23 +31,33 @@ def _are_texts(value: Any) -> bool:
     return isinstance(value, list) and all(map(_is_text, value))
 
 
+def _is_column(value: Any) -> bool:
+    return _is_text(value) or type(value) is int
+
+
 _Kind = tuple[str, Callable[[Any], bool]]
 _TEXT: _Kind = ("text", _is_text)
 _TEXTS: _Kind = ("text or a list of texts", lambda value: _is_text(value) or _are_texts(value))
 _NUMBER: _Kind = ("a number", lambda value: type(value) in (int, float) and abs(value) < 1e300)
+_SWITCH: _Kind = ("true or false", lambda value: isinstance(value, bool))
 _KEYS: dict[str, _Kind] = {
     **dict.fromkeys(["corpus", "select", "ignore"], _TEXTS),
     **dict.fromkeys(["formula", "matrix", "vocabulary", "baseline"], _TEXT),
     "same": ("a list of two sides", lambda value: _are_texts(value) and len(value) == 2),
     **dict.fromkeys(["rtol", "atol"], _NUMBER),
-    **dict.fromkeys(["input-format", "column", "id-column", "encoding"], _TEXT),
-    "keep-blank": ("true or false", lambda value: isinstance(value, bool)),
+    **dict.fromkeys(["input-format", "encoding", "quotes", "split"], _TEXT),
+    "id-column": ("a name or a position", _is_column),
+    "column": (
+        "a name, a position or a list of them",
+        lambda value: all(map(_is_column, value if isinstance(value, list) else [value])),
+    ),
+    **dict.fromkeys(["keep-blank", "no-header"], _SWITCH),
 }
 _READING = {each.name.replace("_", "-"): each.name for each in fields(ReadOptions)}
 
 
 def configured(config: PathLike | None, options: Options) -> list[Request]:
-    """From this file, or else the nearest pyproject.toml that has the table."""
+    """The checks in this file, or else in the nearest pyproject.toml that has the table."""
     folders = (Path.cwd(), *Path.cwd().parents)
     nearby = (os.path.relpath(folder / "pyproject.toml") for folder in folders)
     for name in filter(os.path.isfile, nearby) if config is None else [os.fspath(config)]:
@@ -62,7 +72,7 @@ def configured(config: PathLike | None, options: Options) -> list[Request]:
 
 
 def parse(data: bytes, name: str, options: Options) -> list[Request] | None:
-    """None if the file does not have the table."""
+    """The checks in the text of a TOML file. None if it does not have the table."""
     try:
         tool = tomllib.loads(data.decode("utf-8-sig")).get("tool")
     except (ValueError, RecursionError) as error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -36,9 +36,14 @@ FormulaLike: TypeAlias = Any
 class Options(TypedDict, total=False):
     """Keywords that every function takes. Each is the flag of the same name."""
 
+    text: str | Iterable[str] | None
+    """The documents themselves, where the corpus is None."""
     input_format: str | None
-    column: str | None
-    id_column: str | None
+    column: str | int | Sequence[str | int] | None
+    id_column: str | int | None
+    no_header: bool
+    quotes: str | None
+    split: str | None
     encoding: str | None
     keep_blank: bool
     trust_pickle: bool
@@ -50,7 +55,8 @@ class Options(TypedDict, total=False):
 
 
 @contextmanager
-def evaluating(corpus: CorpusLike, options: Options) -> Iterator[Evaluator]:
+def evaluating(corpus: CorpusLike | None, options: Options) -> Iterator[Evaluator]:
+    """An evaluator of the corpus, read and counted as the options say."""
     given: dict[str, Any] = dict(options)
     if unknown := given.keys() - Options.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -68,7 +74,16 @@ def evaluating(corpus: CorpusLike, options: Options) -> Iterator[Evaluator]:
 
             client = stack.enter_context(connected(given["scheduler"]))
         workers = Workers(**of(Workers), client=client)
-        yield evaluator_of(open_corpus(corpus, ReadOptions(**of(ReadOptions))), workers)
+        reading = ReadOptions(**of(ReadOptions))
+        yield evaluator_of(_open(corpus, several(given.get("text")), reading), workers)
+
+
+def _open(corpus: CorpusLike | None, texts: list[str], options: ReadOptions) -> Corpus:
+    if (corpus is None) == (not texts):
+        raise InputError("give either a corpus or --text TEXT.")
+    if corpus is not None:
+        return open_corpus(corpus, options)
+    return dataclasses.replace(open_corpus(texts, options), name="the texts given")
 
 
 def evaluator_of(corpus: Corpus, workers: Workers | None = None) -> Evaluator:
@@ -84,12 +99,16 @@ def _open_fit(corpus: Corpus, source: FitSource) -> Corpus:
     if source == "-":
         raise InputError("fit cannot read standard input.", "give it a file")
     options = dataclasses.replace(corpus.options, id_column=None)
-    if Path(source).suffixes[-1:] != Path(corpus.path or source).suffixes[-1:]:
-        options = dataclasses.replace(options, input_format=None, column=None)
+    is_alike = Path(source).suffixes[-1:] == Path(corpus.path or source).suffixes[-1:]
+    if not is_alike:
+        options = ReadOptions(encoding=options.encoding, keep_blank=options.keep_blank)
     try:
         return open_corpus(fit_path(source), options)
     except InputError as error:
-        raise InputError(f"fit: {error.message}", error.hint) from None
+        hint = error.hint
+        if not is_alike and "--" in hint and "--encoding" not in hint:
+            hint = "save it in the corpus's format, as the flags for reading describe the corpus"
+        raise InputError(f"fit: {error.message}", hint) from None
 
 
 def several(value: Any) -> list[Any]:
@@ -101,6 +120,7 @@ def several(value: Any) -> list[Any]:
 
 
 def as_formula(formula: FormulaLike, options: Options) -> Formula:
+    """The formula that a text, a saved model or a live model stands for."""
     if isinstance(formula, Formula):
         return formula
     if isinstance(formula, str | os.PathLike):
@@ -118,6 +138,7 @@ def as_formula(formula: FormulaLike, options: Options) -> Formula:
 
 
 def as_matrix(matrix: Any, options: Options) -> ObservedMatrix:
+    """The matrix in a file or in memory."""
     from tfidf_explain.read import matrix as observed
 
     if isinstance(matrix, str | os.PathLike):
@@ -126,11 +147,12 @@ def as_matrix(matrix: Any, options: Options) -> ObservedMatrix:
 
 
 def as_side(side: Any, options: Options) -> Formula | ObservedMatrix:
+    """A side of a comparison: a formula or a matrix."""
     return as_formula(side, options) if is_formula(side) else as_matrix(side, options)
 
 
 def is_formula(side: Any) -> bool:
-    """Of a side of a diff. Text is a file if it has the look of one, and else a formula."""
+    """Whether a side of a comparison is a formula. Text that looks like a path is a matrix."""
     if isinstance(side, str | os.PathLike):
         text = os.fspath(side)
         is_path = isinstance(side, os.PathLike) or re.search(r"[./\\]|^-$", text)
@@ -140,6 +162,7 @@ def is_formula(side: Any) -> bool:
 
 
 def as_vocabulary(vocabulary: Any, options: Options) -> tuple[str, ...] | None:
+    """A matrix's terms in column order, from a file, a list or a mapping to columns."""
     if vocabulary is None:
         return None
     if isinstance(vocabulary, str | os.PathLike):

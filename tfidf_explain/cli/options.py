@@ -9,7 +9,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from tfidf_explain.read.options import INPUT_FORMATS
+from tfidf_explain.read.options import INPUT_FORMATS, QUOTES
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -22,6 +22,7 @@ class Command(click.Command):
         self.examples = examples
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Writes the examples, and then the usual help."""
         formatter.write("Examples:\n")
         for example in self.examples:
             formatter.write(f"  tfidf-explain {example}\n")
@@ -65,6 +66,8 @@ FILE = click.Path(allow_dash=True, readable=False)
 
 
 def together(*decorators: Decorator) -> Decorator:
+    """One decorator that applies several, keeping their order in the help."""
+
     def apply(function: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):
             function = decorator(function)
@@ -74,6 +77,7 @@ def together(*decorators: Decorator) -> Decorator:
 
 
 def cells() -> Decorator:
+    """The flags that pick terms and documents."""
     return together(
         click.option(
             "-t",
@@ -97,12 +101,14 @@ def cells() -> Decorator:
 
 
 def formula(help: str) -> Decorator:
+    """The flag for a command's one formula."""
     return click.option(
         "-f", "--formula", type=FORMULA, default="sklearn", show_default=True, help=help
     )
 
 
 def vocabulary() -> Decorator:
+    """The flag that names a matrix's columns."""
     return click.option(
         "--vocabulary",
         type=FILE,
@@ -112,6 +118,7 @@ def vocabulary() -> Decorator:
 
 
 def counts() -> Decorator:
+    """The flags that give a table of counts in place of a corpus."""
     return together(
         click.option(
             "--counts",
@@ -125,20 +132,49 @@ def counts() -> Decorator:
             metavar="N",
             help="N, where --counts shows only some documents.",
         ),
+        click.option(
+            "--avg-length",
+            type=float,
+            metavar="X",
+            help="With --counts, the mean length of the collection's documents.",
+        ),
     )
 
 
 def reading() -> Decorator:
+    """The flags that say what the documents are and how to read them."""
     return together(
+        click.option(
+            "--text",
+            type=TEXT,
+            multiple=True,
+            metavar="TEXT",
+            help="In place of CORPUS, a document. Repeatable.",
+        ),
         click.option(
             "--input-format",
             type=click.Choice(INPUT_FORMATS, case_sensitive=False),
             metavar="FORMAT",
             help=f"{', '.join(INPUT_FORMATS)}. By default, from the name.",
         ),
-        click.option("--column", type=TEXT, metavar="NAME", help="The column that holds the text."),
+        click.option(
+            "--column",
+            type=TEXT,
+            multiple=True,
+            metavar="NAME",
+            help="The text's column, by name or by position from 1. Repeat it to join columns.",
+        ),
         click.option(
             "--id-column", type=TEXT, metavar="NAME", help="The column that names the documents."
+        ),
+        click.option("--no-header", is_flag=True, help="The table's first row is data."),
+        click.option(
+            "--quotes",
+            type=click.Choice(QUOTES, case_sensitive=False),
+            help="Whether quotation marks in a table are syntax or text.",
+        ),
+        click.option(
+            "--split", type=TEXT, metavar="REGEX", help="A document begins at each matching line."
         ),
         click.option("--encoding", metavar="NAME", help="Of text files.  [default: utf-8]"),
         click.option("--keep-blank", is_flag=True, help="Count blank lines as empty documents."),
@@ -154,18 +190,21 @@ def reading() -> Decorator:
 
 
 def trust_pickle() -> Decorator:
+    """The flag that allows a saved model to be loaded."""
     return click.option(
         "--trust-pickle", is_flag=True, help="Load a .pkl or .joblib formula, which runs its code."
     )
 
 
 def scheduler() -> Decorator:
+    """The flag that names a Dask cluster."""
     return click.option(
         "--scheduler", metavar="ADDRESS", help="Have this Dask cluster do the counting."
     )
 
 
 def output(formats: Sequence[str]) -> Decorator:
+    """The flags that say where the result goes, and in which format."""
     return together(
         click.option(
             "--format",

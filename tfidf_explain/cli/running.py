@@ -46,10 +46,8 @@ def run(
         refuse_if_input(output, [*corpora, *_files_behind(others)])
     elif format == "npz" and sys.stdout.isatty():
         raise InputError("an .npz file is not for a terminal.", "add -o weights.npz")
-    if "counts" in flags:
-        flags["corpus"] = _corpus(
-            flags.pop("corpus"), flags.pop("counts"), flags.pop("n_docs"), flags
-        )
+    if "corpus" in flags:
+        flags["corpus"] = _corpus(flags)
     with showing_progress() as progress:
         result = call(**flags, **({"progress": progress} if "jobs" in flags else {}))
         if output:
@@ -62,21 +60,30 @@ def run(
     return result
 
 
-def _corpus(
-    corpus: str | None, counts: str | None, n_docs: int | None, flags: dict[str, Any]
-) -> Any:
-    if corpus and counts:
-        raise click.UsageError("Give CORPUS or --counts, not both.", click.get_current_context())
+def _corpus(flags: dict[str, Any]) -> Any:
+    """Takes out of the flags those that give the documents, and returns what the API is given."""
+    corpus, texts, counts = flags["corpus"], flags.pop("text", ()), flags.pop("counts", None)
+    n_docs, avg_length = flags.pop("n_docs", None), flags.pop("avg_length", None)
+    ways = {"CORPUS": corpus, "--text": texts, "--counts": counts}
+    if len(given := [name for name, value in ways.items() if value]) > 1:
+        message = f"Give {given[0]} or {given[1]}, not both."
+        raise click.UsageError(message, click.get_current_context())
     if counts:
         from tfidf_explain.read.corpus.counts import read_counts
 
-        return read_counts(counts, n_docs, flags["encoding"])
+        reading = {name: flags[name] for name in ("encoding", "no_header", "quotes")}
+        return read_counts(counts, n_docs, avg_length=avg_length, **reading)
     if n_docs:
         raise InputError(
             "--n-docs goes with --counts.", 'for a corpus, write "sklearn(n_docs=1000)"'
         )
+    if avg_length is not None:
+        raise InputError("--avg-length goes with --counts.", "a corpus has its own: leave it out")
+    if texts:
+        flags["text"] = texts
+        return None
     if corpus is None:
-        message = "Missing argument CORPUS: a file, a folder, or - for standard input."
+        message = "Missing argument CORPUS: a file, a folder, - for standard input, or --text."
         raise click.UsageError(message, click.get_current_context())
     if not os.path.lexists(corpus) and corpus != "-":
         return Path(corpus)  # so that it is reported as a missing file, whatever it looks like

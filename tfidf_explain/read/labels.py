@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 
 def tidy_labels(labels: Sequence[str]) -> list[str]:
-    """Without their padding. A label that is only white space is a character, and stays."""
-    return list(labels) if spaces_matter(labels) else [label.strip() or label for label in labels]
+    """The labels without their padding. One that is only white space is a character, and stays."""
+    bare = [label.strip() or label for label in labels]
+    return bare if bare == labels or not spaces_matter(labels) else list(labels)
 
 
 def spaces_matter(labels: Sequence[str]) -> bool:

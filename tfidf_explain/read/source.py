@@ -12,13 +12,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 import numpy as np
 
 from tfidf_explain import limits
 from tfidf_explain.arrays import strings_from
 from tfidf_explain.errors import InputError, TfidfExplainError
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -33,7 +36,21 @@ _ENCODING_HINT = (
 
 
 @dataclass(frozen=True)
+class Location:
+    """A file's name, and the word for a place in it: line, row or item."""
+
+    name: str
+    line_word: str
+
+    def at(self, line: int) -> str:
+        """A place in the file, for a message."""
+        return f"{self.name}, {self.line_word} {line}"
+
+
+@dataclass(frozen=True)
 class InputFile:
+    """A file or pipe that has been opened, and can be read any number of times."""
+
     name: str
     path: str | None
     """Absolute. None for a pipe, which can be read only once, so that its `data` is kept."""
@@ -46,21 +63,27 @@ class InputFile:
 
     @property
     def gzipped(self) -> bool:
+        """Whether the bytes are compressed with gzip."""
         return self.head.startswith(_GZIP_MAGIC)
 
     @property
+    def is_plain(self) -> bool:
+        """Whether the text can be read straight from the path, as it is stored."""
+        return bool(self.path) and not self.gzipped and not self.encoding
+
+    @property
     def suffix(self) -> str:
-        """In lower case, without its dot and without `.gz`."""
-        return Path(self.name.lower().removesuffix(".gz")).suffix[1:]
+        """The extension that says what format the file has."""
+        return suffix_of(self.name)
 
     @property
     def text_size(self) -> int:
-        """Roughly."""
+        """Roughly the bytes of text, once unpacked."""
         return self.size * (_USUAL_GZIP_RATIO if self.gzipped else 1)
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
-        """The bytes as stored."""
+        """Opens the bytes as they are stored."""
         with (
             reading(self.name),
             Path(self.path).open("rb") if self.path else io.BytesIO(self.data) as file,
@@ -76,19 +99,35 @@ class InputFile:
             lines += count_line_ends(chunk)
 
     def lines(self) -> Iterator[str]:
-        """Each with its line end. Only CR and LF end a line."""
+        """The lines of text, each with its line end. Only CR and LF end a line."""
         for chunk in self.chunks(PIECE_BYTES // 16):
             yield from map(bytes.decode, chunk.splitlines(keepends=True))
 
+    def first_lines(self) -> bytes:
+        """The whole lines in about the first 64 KiB."""
+        return next(self.chunks(2**16), b"")
+
     def text(self) -> str:
+        """The whole file as text."""
         return b"".join(self.chunks()).decode()
 
-    def require_expansion(self, expanded: int) -> None:
-        allowed = max(limits.COMPRESSION_ALLOWANCE_BYTES, limits.COMPRESSION_RATIO * self.size)
-        if expanded > allowed:
+    @contextmanager
+    def archive(self, hint: str) -> Iterator[ZipFile]:
+        """The file as a zip archive, within the limit on expansion."""
+        from zipfile import ZipFile
+
+        with self.open() as file, ZipFile(file) as archive:
+            # zipfile never unpacks more than a member's stated size.
+            self.require_expansion(sum(member.file_size for member in archive.infolist()), hint)
+            yield archive
+
+    def require_expansion(self, expanded: int, hint: str, allowance: int = 0) -> None:
+        """Stops if the file unpacks to more than the limit. `hint` says how else to save it."""
+        allowance = allowance or limits.COMPRESSION_ALLOWANCE_BYTES
+        if expanded > max(allowance, limits.COMPRESSION_RATIO * self.size):
             raise InputError(
                 f"{self.name} expands to more than {limits.COMPRESSION_RATIO} times its size.",
-                "if you trust the file, unpack it or save it without compression",
+                f"if you trust the file, {hint}",
             )
 
     def _whole_lines(self, size: int) -> Iterator[bytes]:
@@ -120,7 +159,7 @@ class InputFile:
             try:
                 with gzip.open(file) as unpacked:
                     while piece := unpacked.read(size):
-                        self.require_expansion(unpacked.tell())
+                        self.require_expansion(unpacked.tell(), "unpack it with gunzip")
                         yield piece
             except (gzip.BadGzipFile, EOFError, zlib.error) as error:
                 raise _damaged(self.name, "gzip", error) from None
@@ -141,7 +180,7 @@ class InputFile:
 
 
 def open_source(path: PathLike, encoding: str | None = None) -> InputFile:
-    """`-` is standard input."""
+    """Opens a file or pipe. `-` is standard input."""
     name = os.fsdecode(path)
     codec = _codec(encoding)
     with reading(name):
@@ -160,6 +199,11 @@ def open_source(path: PathLike, encoding: str | None = None) -> InputFile:
     return InputFile(name, None, len(data), data[:_HEAD_BYTES], codec, data)
 
 
+def suffix_of(name: str) -> str:
+    """A file's extension in lower case, without its dot and without `.gz`."""
+    return Path(name.lower().removesuffix(".gz")).suffix[1:]
+
+
 def _codec(encoding: str | None) -> str | None:
     if encoding is None:
         return None
@@ -176,7 +220,7 @@ def _codec(encoding: str | None) -> str | None:
 
 @contextmanager
 def reading(name: str) -> Iterator[None]:
-    """Puts the operating system's refusals in our words."""
+    """Turns the operating system's errors into input errors."""
     try:
         yield
     except FileNotFoundError:
@@ -192,16 +236,16 @@ def reading(name: str) -> Iterator[None]:
 
 @contextmanager
 def parsing(name: str, kind: str) -> Iterator[None]:
-    """Around a library's reader of a binary format, where damage can raise nearly anything."""
+    """Turns whatever a library raises on a damaged binary file into an input error."""
     try:
         yield
-    except TfidfExplainError:
+    except (TfidfExplainError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
-    except Exception as error:
+    except BaseException as error:  # a panic in a Rust library is no Exception
         raise _damaged(name, kind, error) from None
 
 
-def _damaged(name: str, kind: str, error: Exception) -> InputError:
+def _damaged(name: str, kind: str, error: BaseException) -> InputError:
     return InputError(
         f"{name} is damaged, cut short or not {kind}: {excerpt(str(error), 120)}.",
         "save or download it again, and check that its extension is right",
@@ -225,7 +269,22 @@ def require_text(data: bytes, name: str, lines_before: Callable[[], int]) -> Non
     raise InputError(f"{name}, line {line}: {problem}.", _ENCODING_HINT)
 
 
+def require_string(text: object, place: str) -> str:
+    """The value, if it is a string that can be written as UTF-8."""
+    if not isinstance(text, str):
+        raise InputError(f"{place}: {excerpt(text)} is not a string.", "give it as a string")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"{place} holds a lone surrogate, U+{ord(text[error.start]):04X}, which is not text.",
+            "it was cut inside a character or wrongly decoded: repair or remove it",
+        ) from None
+    return text
+
+
 def require_document_size(size: int, subject: str) -> None:
+    """Stops at a document that is over the limit of size."""
     if size > limits.DOCUMENT_BYTES:
         raise InputError(
             f"{subject} is over {limits.DOCUMENT_BYTES // 2**20} MiB, the limit for one document.",
@@ -234,11 +293,12 @@ def require_document_size(size: int, subject: str) -> None:
 
 
 def with_line_feeds(data: bytes) -> bytes:
-    """Every kind of line end as LF."""
+    """The text with every kind of line end as LF."""
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def count_line_ends(data: bytes) -> int:
+    """How many LFs, CRLFs and CRs a text has."""
     return with_line_feeds(data).count(b"\n")
 
 

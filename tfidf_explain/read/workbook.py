@@ -2,59 +2,112 @@
 
 from __future__ import annotations
 
+import html
+import io
 import re
-import warnings
 import zipfile
+from functools import reduce
 from typing import Any
+from xml.etree import ElementTree
+
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from tfidf_explain import limits
 from tfidf_explain.errors import InputError
+from tfidf_explain.read.delimited import Row
 from tfidf_explain.read.source import InputFile, parsing
 
-_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
+_PLACE = re.compile(rb"""r=["']([A-Za-z]*+)([0-9]++)[^<>]*+(?<!/)>""")
+_HAS_FORMULA = re.compile(rb"f(?<=[<:]f)[\s>/]")
+_FORMULA = re.compile(
+    rb"""<(?:\w++:)?c\s(?=[^<>]*?r=["']([A-Z]++)([0-9]++))([^<>]*+)>\s*+"""
+    rb"<(?:\w++:)?f\b[^<>]*+(?:(?<=/)>|>([^<]*+)<[^<>]*+>)\s*+(?:<(?:\w++:)?v\b[^<>/]*+>([^<]*+))?"
+)
 
 
-def require_modest_archive(source: InputFile) -> None:
-    """zipfile never unpacks more than a member's stated size, so the stated sizes are enough."""
-    with source.open() as file, zipfile.ZipFile(file) as archive:
-        source.require_expansion(sum(member.file_size for member in archive.infolist()))
+def read_sheet(source: InputFile) -> tuple[list[Row], str | None, dict[int, str]]:
+    """The rows of the first visible sheet that has any, and its name if there are other sheets.
 
-
-def read_sheet(source: InputFile) -> tuple[list[tuple[int, list[str]]], str | None]:
-    """The numbered rows of the first visible sheet that has any, and its name if it has rivals."""
-    import openpyxl
-
-    with parsing(source.name, "xlsx"), source.open() as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about styles and extensions, which hold no text
-        require_modest_archive(source)
-        book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        for sheet in sheets:
-            if rows := _rows(sheet, source.name):
-                return rows, sheet.title if len(sheets) > 1 else None
-    return [], None
-
-
-def _rows(sheet: Any, name: str) -> list[tuple[int, list[str]]]:
-    sheet.reset_dimensions()  # some writers state too few rows
-    rows, cells_seen, last_filled = [], 0, 0
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        cells_seen += len(values)
-        if number > limits.SHEET_ROWS or cells_seen > limits.SHEET_CELLS:
-            raise InputError(
-                f"{name} has over {limits.SHEET_ROWS:,} rows or {limits.SHEET_CELLS:,} cells.",
-                "save it as CSV",
+    Last comes, for each column, the first cell whose formula has no stored value.
+    """
+    with parsing(source.name, "xlsx"), source.archive("save it as CSV") as archive:
+        book = CalamineWorkbook.from_filelike(_keeping_spaces(archive))
+        names = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+        ]
+        for name in names:
+            xml, is_stale = _sheet_xml(archive, name)
+            _require_modest(xml, source.name)
+            values = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                False, preserve_errors=True
             )
-        cells = ["" if value is None else _text(value) for value in values]
-        if "".join(cells).strip():
-            last_filled = number
-        rows.append((number, cells if last_filled == number else []))
-    return rows[:last_filled]
+            rows = [[cell if type(cell) is str else _text(cell) for cell in row] for row in values]
+            unstored = _mark_unstored(xml, is_stale, rows)
+            rows = [cells if "".join(cells).strip() else [] for cells in rows]
+            while rows and not rows[-1]:
+                rows.pop()
+            if rows:
+                return list(enumerate(rows, 1)), name if len(names) > 1 else None, unstored
+    return [], None, {}
 
 
-def _text(value: object) -> str:
-    if isinstance(value, str):
-        return _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), value)
+def _keeping_spaces(archive: zipfile.ZipFile) -> io.BytesIO:
+    """The workbook, unpacked. calamine trims text that is not marked, as openpyxl leaves a space."""
+    with zipfile.ZipFile(copy := io.BytesIO(), "w") as unpacked:
+        for member in dict.fromkeys(archive.namelist()):
+            if member.endswith((".xml", ".rels")):
+                xml = archive.read(member).replace(b"<t>", b'<t xml:space="preserve">')
+                unpacked.writestr(member, xml)
+    copy.seek(0)
+    return copy
+
+
+def _sheet_xml(archive: zipfile.ZipFile, name: str) -> tuple[bytes, bool]:
+    """A sheet's XML, and whether its writer asks for every formula to be calculated afresh."""
+    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    sheet = next(each for each in book.iterfind(".//{*}sheet") if each.get("name") == name)
+    [link] = (value for key, value in sheet.items() if key.endswith("}id"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
+    is_stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book)
+    return archive.read(target[1:] if target[0] == "/" else f"xl/{target}"), is_stale
+
+
+def _require_modest(xml: bytes, name: str) -> None:
+    """calamine holds a sheet as one dense block, so its size must be known beforehand."""
+    places = _PLACE.findall(xml)
+    height = max((int(row) for letters, row in places if letters or len(row) > 7), default=0)
+    width = max(map(_column, {letters[:8] for letters, _ in places}), default=0)
+    if height > limits.SHEET_ROWS or height * width > limits.SHEET_CELLS:
+        raise InputError(
+            f"{name} has over {limits.SHEET_ROWS:,} rows or {limits.SHEET_CELLS:,} cells.",
+            "save it as CSV",
+        )
+
+
+def _mark_unstored(xml: bytes, is_stale: bool, rows: list[list[str]]) -> dict[int, str]:
+    """Puts in its cell each formula that was never calculated. XlsxWriter stores 0 for those."""
+    unstored: dict[int, str] = {}
+    formulas = _FORMULA.findall(xml) if _HAS_FORMULA.search(xml) else []
+    for letters, number, attributes, formula, value in formulas:
+        if (not value and b'"str"' not in attributes) or (is_stale and value in (b"", b"0")):
+            row, column = int(number) - 1, _column(letters) - 1
+            unstored.setdefault(column, (letters + number).decode())
+            rows += ([] for _ in range(row + 1 - len(rows)))
+            rows[row] += [""] * (column + 1 - len(rows[row]))
+            rows[row][column] = f"={html.unescape(formula.decode())}"
+    return unstored
+
+
+def _column(letters: bytes) -> int:
+    return reduce(lambda number, letter: number * 26 + letter - 64, letters.upper(), 0)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, CellError):
+        return value.value
     if isinstance(value, bool):
         return str(value).upper()
     return str(value).removesuffix(".0").removesuffix(" 00:00:00")

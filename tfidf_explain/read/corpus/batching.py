@@ -1,9 +1,8 @@
-"""Python values, from memory or from a parser, to batches."""
+"""Turns Python values, from memory or from a parser, into batches, and checks them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -11,32 +10,32 @@ import numpy as np
 
 from tfidf_explain.arrays import Ints, Strings, concat, encode, offsets_in, offsets_of, strings
 from tfidf_explain.errors import InputError
+from tfidf_explain.read.columns import is_token_list
 from tfidf_explain.read.corpus.model import Batch
-from tfidf_explain.read.source import excerpt, require_document_size
+from tfidf_explain.read.source import Location, excerpt, require_document_size, require_string
 
 Record: TypeAlias = tuple[int, Any, Any]
 """A document's line, its text or tokens, and its id. None in place of a record is a blank line."""
 
-_TOKEN_LISTS = (list, tuple, np.ndarray)
 _USUAL_TOKEN_BYTES = 6
 
 
-@dataclass(frozen=True)
-class Location:
-    """Names a place in a file, for messages."""
-
-    name: str
-    line_word: str
-
-    def at(self, line: int) -> str:
-        return f"{self.name}, {self.line_word} {line}"
-
-
-def is_token_list(document: object) -> bool:
-    return isinstance(document, _TOKEN_LISTS) and getattr(document, "ndim", 1) == 1
+def joined(cells: list[Any]) -> Any:
+    """Texts with a space between them, or token lists end to end."""
+    if len(cells) > 1 and all(isinstance(cell, str) for cell in cells):
+        return " ".join(filter(None, cells))
+    if len(cells) > 1 and all(map(is_token_list, cells)):
+        return list(chain.from_iterable(cells))
+    # A cell that is neither is returned, to be refused with its place.
+    return (
+        cells[0]
+        if len(cells) == 1
+        else next((c for c in cells if not isinstance(c, str) and not is_token_list(c)), cells)
+    )
 
 
 def size_of(document: Any) -> int:
+    """Roughly the bytes of a text or of a list of tokens."""
     if isinstance(document, str):
         return len(document) + 1
     return len(document) * _USUAL_TOKEN_BYTES + 1 if is_token_list(document) else 1
@@ -50,6 +49,7 @@ def batch_of(
     ids: Sequence[Any] | None = None,
     skipped: int = 0,
 ) -> Batch:
+    """A batch of texts or of token lists. Stops at a value that is neither, with its place."""
     try:
         if not tokenized:
             texts, token_offsets = strings(documents), None
@@ -69,7 +69,7 @@ def batch_of(
 def batches_of(
     origin: Location, records: Iterable[Record | None], size: int, tokenized: bool, named: bool
 ) -> Iterator[Batch]:
-    """Holds one batch's records at a time."""
+    """Batches of about `size` bytes, holding one batch's records at a time."""
     remaining = iter(records)
     while True:
         held: list[Record] = []
@@ -90,6 +90,7 @@ def batches_of(
 
 
 def within_limits(origin: Location, batch: Batch) -> Batch:
+    """The batch, unless a document in it is over the limit of size."""
     bounds = offsets_in(batch.strings)
     sizes = np.diff(bounds if batch.token_offsets is None else bounds[batch.token_offsets])
     if len(sizes):
@@ -98,7 +99,7 @@ def within_limits(origin: Location, batch: Batch) -> Batch:
 
 
 def with_distinct_ids(origin: Location, batches: Iterable[Batch]) -> Iterator[Batch]:
-    """Refuses, after the last batch, an id that names two documents."""
+    """Passes the batches on, and after the last one stops if an id names two documents."""
     ids, lines = [], []
     for batch in batches:
         if batch.ids is not None:
@@ -119,6 +120,7 @@ def with_distinct_ids(origin: Location, batches: Iterable[Batch]) -> Iterator[Ba
 
 
 def require_document(document: Any, tokenized: bool, place: str) -> None:
+    """Stops unless a value is a text or, in a tokenized corpus, a list of texts."""
     if not isinstance(document, str) and not is_token_list(document):
         raise InputError(
             f"{place}: expected a text or a list of tokens, found {excerpt(document)}.",
@@ -134,28 +136,13 @@ def require_document(document: Any, tokenized: bool, place: str) -> None:
         require_string(text, place)
 
 
-def require_string(text: object, place: str) -> str:
-    if not isinstance(text, str):
-        raise InputError(f"{place}: {excerpt(text)} is not a string.", "give it as a string")
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise InputError(
-            f"{place} holds a lone surrogate, U+{ord(text[error.start]):04X}, which is not text.",
-            "it was cut inside a character or wrongly decoded: repair or remove it",
-        ) from None
-    return text
-
-
 def id_strings(origin: Location, ids: Sequence[Any], lines: Ints) -> Strings:
+    """The documents' ids as text. Stops at an empty one."""
     names = ["" if value is None else str(value).strip() for value in ids]
     if not all(names):
-        raise missing_id(origin.at(lines[names.index("")]))
+        raise InputError(
+            f"{origin.at(lines[names.index('')])} has no id.",
+            "fill it in, or leave out --id-column to number the documents",
+        )
     # A file name, for one, may hold bytes that are not text.
     return strings([name.encode(errors="backslashreplace").decode() for name in names])
-
-
-def missing_id(place: str) -> InputError:
-    return InputError(
-        f"{place} has no id.", "fill it in, or leave out --id-column to number the documents"
-    )

@@ -15,6 +15,8 @@ from tfidf_explain.read.corpus.model import Batch
 
 @dataclass(frozen=True)
 class Document:
+    """One document, with its number and its place in its file."""
+
     number: int
     """Counted from 1."""
     content: str | tuple[str, ...]
@@ -31,6 +33,7 @@ class Document:
 
     @property
     def text(self) -> str:
+        """The document as it is shown: its text, its tokens, or its terms with their counts."""
         if isinstance(self.content, str):
             return self.content
         if self.repeats is None:
@@ -47,6 +50,7 @@ def contents_of(batch: Batch, sequence: Callable[[list[str]], Any]) -> list[Any]
 
 
 def document_at(batch: Batch, index: int, number: int, file: str, lines_before: int) -> Document:
+    """One document of a batch."""
     repeats = None
     if batch.token_offsets is None:
         content = batch.strings[index].as_py()
@@ -66,6 +70,7 @@ def document_at(batch: Batch, index: int, number: int, file: str, lines_before: 
 
 
 def batch_of(documents: Sequence[Document]) -> Batch:
+    """A batch of these documents."""
     lines = np.array([document.line for document in documents], np.int64)
     contents = [document.content for document in documents]
     texts = [content for content in contents if isinstance(content, str)]

@@ -11,18 +11,13 @@ from typing import Any
 
 from tfidf_explain import limits
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.corpus.batching import (
-    Location,
-    Record,
-    batches_of,
-    is_token_list,
-    with_distinct_ids,
-)
-from tfidf_explain.read.corpus.columns import SAMPLE_ROWS, TEXT_NAMES, folded, refuse_columns
-from tfidf_explain.read.corpus.memory import choose_keys, open_values, pick
+from tfidf_explain.read.columns import SAMPLE_ROWS, TEXT_NAMES, folded, is_token_list, listed, named
+from tfidf_explain.read.corpus.batching import Record, batches_of, with_distinct_ids
+from tfidf_explain.read.corpus.memory import open_values
 from tfidf_explain.read.corpus.model import Batch, Corpus
+from tfidf_explain.read.corpus.records import record_reader
 from tfidf_explain.read.options import ReadOptions
-from tfidf_explain.read.source import InputFile, excerpt
+from tfidf_explain.read.source import InputFile, Location, excerpt
 
 
 class _RepeatedKeyError(Exception):
@@ -41,6 +36,7 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_object)
 
 
 def parse_json(text: str, name: str, first_line: int = 1) -> Any:
+    """The value of a JSON text. Stops at a repeated key, and at nesting over the limit."""
     try:
         value = _DECODER.decode(text)
         if text.count("[") + text.count("{") > limits.JSON_DEPTH:
@@ -49,7 +45,7 @@ def parse_json(text: str, name: str, first_line: int = 1) -> Any:
         raise InputError(
             f"{name}, line {first_line + error.lineno - 1}, column {error.colno}: "
             f"not valid JSON ({error.msg}).",
-            "for a value to a line, use --input-format jsonl"
+            "keep one value, or put each whole value on a line of its own"
             if error.msg == "Extra data"
             else "repair it there, and check that the file is not cut short",
         ) from None
@@ -84,11 +80,24 @@ def _require_shallow(value: Any) -> None:
 
 
 def open_json(source: InputFile, options: ReadOptions) -> Corpus:
+    """Opens a JSON file: a list, an object round one list, columns, or ids with their documents."""
+    if _is_json_lines(source):
+        return open_json_lines(source, options)
     text = source.text()
     value = parse_json(text, source.name) if text and not text.isspace() else []
     notes: tuple[str, ...] = ()
     if isinstance(value, dict):
-        value, notes = _documents_in(value, source.name, options)
+        lists = [key for key, item in value.items() if isinstance(item, list)]
+        if len(lists) == 1 and not named(list(value), set(map(folded, options.column))):
+            value, notes = value[lists[0]], (f"Read the list {excerpt(lists[0])}.",)
+        elif not options.column and (texts := named(list(value), TEXT_NAMES)):
+            key = list(value)[texts[0]]
+            if folded(key) != "text" or isinstance(value[key], str):
+                raise InputError(
+                    f"{source.name} is an object with the keys {listed(list(value))}, "
+                    "not a list of documents.",
+                    f"if {excerpt(key)} holds the text, give it to --column",
+                )
     elif not isinstance(value, list):
         raise InputError(
             f"{source.name} holds a single value where a list of documents was meant.",
@@ -98,48 +107,35 @@ def open_json(source: InputFile, options: ReadOptions) -> Corpus:
     return replace(corpus, path=source.path, notes=notes + corpus.notes)
 
 
-def _documents_in(
-    value: dict[str, Any], name: str, options: ReadOptions
-) -> tuple[Any, tuple[str, ...]]:
-    """An object is a wrapper round one list, or else has a document under each id."""
-    lists = [key for key, item in value.items() if isinstance(item, list)]
-    if len(lists) == 1:
-        return value[lists[0]], (f"Read the documents from the list {excerpt(lists[0])}.",)
-    looks_like_columns = options.column is not None or TEXT_NAMES & set(map(folded, value))
-    if looks_like_columns or any(isinstance(item, dict) for item in value.values()):
-        raise InputError(
-            f"{name} is an object with the keys {excerpt(list(value))}, not a list of documents.",
-            "write a list of texts or of records; in pandas, to_json(orient='records')",
-        )
-    return value, ()
+def _is_json_lines(source: InputFile) -> bool:
+    """Whether the first line is a whole value and more follow, as Spark and pandas write .json."""
+    lines = list(islice(filter(str.strip, source.lines()), 2))
+    try:
+        return len(lines) == 2 and parse_json(lines[0], source.name) is not None
+    except InputError:
+        return False
 
 
 def open_json_lines(source: InputFile, options: ReadOptions) -> Corpus:
+    """Opens a file with a JSON text, list of tokens or record on each line."""
     origin = Location(source.name, "line")
-    sample = list(islice((item for _, item in _items(source) if item is not _BLANK), SAMPLE_ROWS))
-    first = sample[0] if sample else ""
-    keys: list[Any] = []
-    columns = None
-    if isinstance(first, dict):
-        keys, columns = choose_keys(source.name, sample, options)
-        first = first.get(keys[columns.text])
-    else:
-        refuse_columns(source.name, options)
-    tokenized = is_token_list(first)
-    named = options.id_column is not None
+    first = list(islice((each for each in _items(source) if each[1] is not _BLANK), SAMPLE_ROWS))
+    read, columns = record_reader(origin, [item for _, item in first], options)
+    tokenized = bool(first) and is_token_list(read(*first[0])[1])
 
     def records() -> Iterator[Record | None]:
         for line, item in _items(source):
-            if item is _BLANK:
-                yield (line, [] if tokenized else "", None) if options.keep_blank else None
+            if item is not _BLANK:
+                yield read(line, item)
             else:
-                yield pick(origin, line, item, keys, columns) if columns else (line, item, None)
+                yield (line, [] if tokenized else "", None) if options.keep_blank else None
 
     def blocks(size: int) -> Iterator[Batch]:
-        return with_distinct_ids(origin, batches_of(origin, records(), size, tokenized, named))
+        batches = batches_of(origin, records(), size, tokenized, columns.id is not None)
+        return with_distinct_ids(origin, batches)
 
-    notes = columns.notes if columns else ()
-    return Corpus(source.name, blocks, source.text_size, source.path, options, notes=notes)
+    corpus = Corpus(source.name, blocks, source.text_size, source.path, options)
+    return replace(corpus, notes=columns.notes, column=columns.chosen)
 
 
 def _items(source: InputFile) -> Iterator[tuple[int, Any]]:

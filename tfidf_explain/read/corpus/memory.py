@@ -3,70 +3,75 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 
 from tfidf_explain.arrays import Ints, concat, offsets_of
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.corpus.batching import (
-    Location,
-    Record,
-    batch_of,
+from tfidf_explain.read.columns import (
+    SAMPLE_ROWS,
+    Columns,
+    choose_columns,
+    folded,
     is_token_list,
-    size_of,
-    with_distinct_ids,
+    listed,
+    named,
 )
-from tfidf_explain.read.corpus.columns import SAMPLE_ROWS, Columns, choose_columns, refuse_columns
+from tfidf_explain.read.corpus.batching import batch_of, joined, size_of, with_distinct_ids
 from tfidf_explain.read.corpus.model import Batch, Corpus
+from tfidf_explain.read.corpus.records import record_reader, require_tokens
 from tfidf_explain.read.options import ReadOptions
-from tfidf_explain.read.source import excerpt
-
-
-def is_data_frame(value: object) -> bool:
-    """Asked without importing pandas."""
-    return hasattr(value, "columns") and hasattr(value, "iloc")
+from tfidf_explain.read.source import Location, excerpt
+from tfidf_explain.read.table import is_data_frame
 
 
 def open_values(values: Any, options: ReadOptions, name: str = "<documents>") -> Corpus:
+    """Opens a list, a mapping from ids, a Series or a DataFrame as a corpus."""
     origin = Location(name, "item")
     if is_data_frame(values):
         return _open_frame(Location(name, "row"), values, options)
+    if isinstance(values, Mapping) and (records := _column_records(name, values, options)):
+        values = records
+    ids = None
+    notes: tuple[str, ...] = ()
     if hasattr(values, "iloc"):
-        refuse_columns(name, options)
-        return _open_series(origin, values, options, ())
-    if isinstance(values, Mapping):
-        refuse_columns(name, options)
-        return _corpus(origin, list(values.values()), list(values), options, ())
-    items = _listed(values)
-    if not items or not isinstance(items[0], Mapping):
-        refuse_columns(name, options)
-        return _corpus(origin, items, None, options, ())
-    keys, columns = choose_keys(name, items, options)
-    records = [pick(origin, line, item, keys, columns) for line, item in enumerate(items, 1)]
-    _, documents, ids = zip(*records, strict=True)
-    return _corpus(origin, documents, None if columns.id is None else ids, options, columns.notes)
+        values, (ids, notes) = values.tolist(), _index_ids(values.index)
+    elif isinstance(values, Mapping):
+        ids, values = list(values), list(values.values())
+        lists = f"lists {listed(list(map(str, ids)))}"
+        if not options.column:
+            require_tokens(name, values[:SAMPLE_ROWS], "give --column the one to read", lists)
+    documents = _listed(values)
+    read, columns = record_reader(origin, documents[:SAMPLE_ROWS], options)
+    if columns.text:
+        _, documents, own_ids = map(list, zip(*starmap(read, enumerate(documents, 1)), strict=True))
+        ids = ids if columns.id is None else own_ids
+    return _corpus(origin, documents, ids, options, replace(columns, notes=notes + columns.notes))
 
 
-def choose_keys(name: str, items: Iterable[Any], options: ReadOptions) -> tuple[list[Any], Columns]:
-    """The keys of records, taken as the columns of a table."""
-    sample = [item for item in islice(items, SAMPLE_ROWS) if isinstance(item, Mapping)]
-    keys = list(dict.fromkeys(chain.from_iterable(sample)))
-    rows = [[item.get(key) for key in keys] for item in sample]
-    return keys, choose_columns(name, [str(key) for key in keys], rows, options)
-
-
-def pick(origin: Location, line: int, item: Any, keys: list[Any], columns: Columns) -> Record:
-    try:
-        document = item[keys[columns.text]]
-    except (LookupError, TypeError):
+def _column_records(name: str, table: Mapping[Any, Any], options: ReadOptions) -> list[Any]:
+    """The rows of a mapping whose keys name columns. None of them, if its keys are ids."""
+    header = list(map(str, table))
+    asked = {folded(each) for each in options.column}
+    if not named(header, asked or {"text"}):
+        return []
+    wanted = named(header, (asked or {"text"}) | {folded(str(options.id_column))})
+    columns = {header[at]: cells for at, cells in enumerate(table.values()) if at in wanted}
+    if all(isinstance(cells, str) for cells in columns.values()):
+        return [columns] if asked else []
+    lists = [
+        _listed(cells.values() if isinstance(cells, Mapping) else cells)
+        for cells in columns.values()
+    ]
+    if len(set(map(len, lists))) > 1:
         raise InputError(
-            f"{origin.at(line)} has no {excerpt(keys[columns.text])}.",
-            'give every record that key, with "" for an empty document',
-        ) from None
-    return line, document, None if columns.id is None else item.get(keys[columns.id])
+            f"The columns {listed(list(columns))} of {name} differ in length.", "pick one of them"
+        )
+    return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
 
 
 def _listed(values: Any) -> list[Any]:
@@ -75,6 +80,8 @@ def _listed(values: Any) -> list[Any]:
         raise InputError(f"A {kind} of documents has no order.", "pass a list")
     if hasattr(values, "to_pylist"):
         values = values.to_pylist()
+    elif hasattr(values, "to_dicts"):  # Polars
+        values = values.to_dicts()
     elif isinstance(values, np.ndarray):
         values = values.tolist()
     if isinstance(values, str | bytes | bytearray) or not isinstance(values, Iterable):
@@ -89,26 +96,25 @@ def _listed(values: Any) -> list[Any]:
 
 def _open_frame(origin: Location, frame: Any, options: ReadOptions) -> Corpus:
     header = [str(label) for label in frame.columns]
-    sample = list(frame.iloc[:SAMPLE_ROWS].itertuples(index=False, name=None))
+    sample = [frame.iloc[:SAMPLE_ROWS, at].tolist() for at in range(len(header))]
     columns = choose_columns(origin.name, header, sample, options)
-    texts = frame.iloc[:, columns.text]
-    if columns.id is None:
-        return _open_series(origin, texts, options, columns.notes)
-    ids = frame.iloc[:, columns.id]
-    present = ids.astype(object).where(ids.notna(), None)
-    return _corpus(origin, texts.tolist(), present.tolist(), options, columns.notes)
+    texts = [frame.iloc[:, at].tolist() for at in columns.text]
+    documents = (
+        texts[0] if len(texts) == 1 else [joined([*row]) for row in zip(*texts, strict=True)]
+    )
+    ids, notes = _index_ids(frame.index)
+    if columns.id is not None:
+        own = frame.iloc[:, columns.id]
+        ids, notes = own.astype(object).where(own.notna(), None).tolist(), ()
+    return _corpus(origin, documents, ids, options, replace(columns, notes=columns.notes + notes))
 
 
-def _open_series(
-    origin: Location, series: Any, options: ReadOptions, notes: tuple[str, ...]
-) -> Corpus:
-    ids = series.index.tolist()
-    if ids == list(range(len(ids))):
-        ids = None
-    elif not series.index.is_unique:
-        # Usual after pandas.concat, and no reason to stop.
-        ids, notes = None, (*notes, "The index has repeats, so documents are numbered from 1.")
-    return _corpus(origin, series.tolist(), ids, options, notes)
+def _index_ids(index: Any) -> tuple[list[Any] | None, tuple[str, ...]]:
+    """A pandas index as ids, and a note if it cannot serve."""
+    if not index.is_unique:  # usual after pandas.concat, and no reason to stop
+        return None, ("The index has repeats, so documents are numbered from 1.",)
+    ids = index.tolist()
+    return None if ids == list(range(len(ids))) else ids, ()
 
 
 def _corpus(
@@ -116,14 +122,15 @@ def _corpus(
     documents: Sequence[Any],
     ids: Sequence[Any] | None,
     options: ReadOptions,
-    notes: tuple[str, ...],
+    columns: Columns,
 ) -> Corpus:
     lines = np.arange(1, len(documents) + 1)
     tokenized = bool(documents) and is_token_list(documents[0])
     [whole] = with_distinct_ids(origin, [batch_of(origin, documents, lines, tokenized, ids)])
     ends = offsets_of(np.fromiter(map(size_of, documents), np.int64, len(documents)))
     blocks = partial(slices, whole, ends)
-    return Corpus(origin.name, blocks, int(ends[-1]), None, options, origin.line_word, notes)
+    corpus = Corpus(origin.name, blocks, int(ends[-1]), None, options, origin.line_word)
+    return replace(corpus, notes=columns.notes, column=columns.chosen)
 
 
 def spans(offsets: Ints, size: int) -> Iterator[tuple[int, int]]:

@@ -36,18 +36,21 @@ class Batch:
         return len(self.lines)
 
     def load(self) -> Batch:
-        """A batch is its own block, where the data travels with it."""
+        """The batch itself, so that it can serve as a block."""
         return self
 
 
 class Block(Protocol):
     """A picklable part of a corpus. Loading it twice gives the same batch."""
 
-    def load(self) -> Batch: ...
+    def load(self) -> Batch:
+        """Reads the block's documents."""
 
 
 @dataclass(frozen=True)
 class Corpus:
+    """Documents that can be read in order, any number of times, and how they were read."""
+
     name: str
     """The path as typed, `<stdin>` or `<documents>`."""
     blocks: Callable[[int], Iterator[Block]]
@@ -64,3 +67,7 @@ class Corpus:
     """From a table of counts with a df column."""
     given_n_docs: int | None = None
     is_counts: bool = False
+    given_avg_length: float | None = None
+    """The average length of the whole collection's documents, given with a table of counts."""
+    column: tuple[str, ...] = ()
+    """The columns that the text was read from, as `--column` takes them."""

@@ -1,10 +1,10 @@
-"""Text files with a document to a line or to a paragraph, cut with no Python work per line."""
+"""Text files as corpora. Lines and paragraphs are cut with no Python work for each line."""
 
 from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import BinaryIO
@@ -19,7 +19,9 @@ from tfidf_explain.read.options import ReadOptions
 from tfidf_explain.read.source import (
     PIECE_BYTES,
     InputFile,
+    Location,
     count_line_ends,
+    excerpt,
     require_document_size,
     require_text,
     with_line_feeds,
@@ -29,15 +31,59 @@ _LINE_END = re.compile(rb"\r\n?|\n")
 _SEARCH_BYTES = 2**14
 
 
-def open_lines(source: InputFile, options: ReadOptions) -> Corpus:
-    in_place = source.path and not source.gzipped and not source.encoding
-    blocks = partial(_ranges if in_place else _line_chunks, source, options.keep_blank)
-    return Corpus(source.name, blocks, source.text_size, source.path, options)
+def open_text(source: InputFile, options: ReadOptions) -> Corpus:
+    """Opens a text file with a document to a line, to a paragraph, or from each marker."""
+    blocks: Callable[[int], Iterator[Block]]
+    notes: tuple[str, ...] = ()
+    if options.split:
+        marker = _marker(source, options.split)
+        blocks = partial(_marked_blocks, source, marker)
+        if not marker.search(next(filter(str.strip, source.lines()), "").rstrip("\r\n")):
+            notes = ("The text before the first line that --split matches is document 1.",)
+    elif options.input_format == "paragraphs":
+        blocks = partial(_paragraph_chunks, source)
+    else:
+        blocks = partial(_ranges if source.is_plain else _line_chunks, source, options.keep_blank)
+    return Corpus(source.name, blocks, source.text_size, source.path, options, notes=notes)
 
 
-def open_paragraphs(source: InputFile, options: ReadOptions) -> Corpus:
-    blocks = partial(_paragraph_chunks, source)
-    return Corpus(source.name, blocks, source.text_size, source.path, options)
+def _marker(source: InputFile, pattern: str) -> re.Pattern[str]:
+    try:
+        marker = re.compile(pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise InputError(
+            f"--split {excerpt(pattern)} is not a regular expression: {error}.",
+            "put a backslash before a sign that stands for itself",
+        ) from None
+    if not any(marker.search(line.rstrip("\r\n")) for line in source.lines()):
+        raise InputError(
+            f"No line of {source.name} matches --split {excerpt(pattern)}.",
+            "give a pattern for the first line of each document",
+        )
+    return marker
+
+
+def _marked_blocks(source: InputFile, marker: re.Pattern[str], size: int) -> Iterator[Block]:
+    from tfidf_explain.read.corpus.batching import Record, batches_of
+
+    origin = Location(source.name, "line")
+
+    def records() -> Iterator[Record]:
+        held: list[str] = []
+        start = length = 0
+        for number, line in enumerate((line.rstrip("\r\n") for line in source.lines()), 1):
+            if held and marker.search(line):
+                yield start, "\n".join(held).rstrip("\n"), None
+                held, length = [], 0
+            if held or line.strip():
+                start = start if held else number
+                held.append(line)
+                if (length := length + len(line) + 1) > PIECE_BYTES:
+                    require_document_size(length, origin.at(start))
+        if held:
+            yield start, "\n".join(held).rstrip("\n"), None
+
+    return batches_of(origin, records(), size, tokenized=False, named=False)
 
 
 @dataclass(frozen=True)

@@ -9,20 +9,25 @@ from typing import Any
 import numpy as np
 
 from tfidf_explain.errors import InputError
+from tfidf_explain.read.matrix.cells import with_terms
 from tfidf_explain.read.matrix.in_memory import matrix_from
-from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
+from tfidf_explain.read.matrix.model import ObservedMatrix
 from tfidf_explain.read.source import InputFile, parsing
-from tfidf_explain.read.workbook import require_modest_archive
 
 
 def read_npy(source: InputFile) -> ObservedMatrix:
+    """Reads a dense array that np.save wrote."""
     with parsing(source.name, "an .npy file of numbers"), source.open() as file:
         return replace(matrix_from(np.load(file, allow_pickle=False), source.name), form=".npy")
 
 
 def read_npz(source: InputFile) -> ObservedMatrix:
-    with parsing(source.name, "an .npz file of numbers"), source.open() as file:
-        require_modest_archive(source)
+    """Reads a sparse or a dense matrix, and its terms if the archive has them."""
+    with (
+        parsing(source.name, "an .npz file of numbers"),
+        source.open() as file,
+        source.archive("write it with np.savez, or save_npz(compressed=False)"),
+    ):
         archive = np.load(file, allow_pickle=False)
         terms = archive.get("terms")
         if terms is None and "terms_json" in archive:
@@ -39,15 +44,10 @@ def read_npz(source: InputFile) -> ObservedMatrix:
             )
     if terms is None:
         return matrix
-    size = matrix.column_axis.size
-    if getattr(terms, "shape", None) != (size,) or not all(isinstance(t, str) for t in terms):
-        raise InputError(
-            f"The terms in {source.name} are not one string for each of its {size} columns.",
-            "write it again",
-        )
+    if getattr(terms, "ndim", None) != 1 or not all(isinstance(term, str) for term in terms):
+        raise InputError(f"The terms in {source.name} are not a list of strings.", "write it again")
     with parsing(source.name, "an .npz file of numbers"):
-        column_axis = Axis(size, tuple(terms.tolist()))
-    return replace(matrix, column_axis=column_axis, rows_are_documents=True)
+        return with_terms(matrix, terms.tolist())
 
 
 def _sparse(source: InputFile) -> Any:

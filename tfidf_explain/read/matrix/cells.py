@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from tfidf_explain import limits
-from tfidf_explain.arrays import Floats, Ints
+from tfidf_explain.arrays import Floats, Ints, Mask
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.read.matrix.printed import Printed, units_of
@@ -18,55 +20,98 @@ def matrix_of(
     name: str,
     form: str,
     axes: tuple[Axis, Axis],
-    indexes: tuple[Ints | Sequence[int], Ints | Sequence[int]],
+    indexes: tuple[Ints | Sequence[int], ...],
     numbers: Printed | Floats,
     *,
     rows_are_documents: bool | None = None,
     complete: bool = True,
     float32: bool = False,
+    listed: bool = False,
+    exact: bool = False,
+    blank: Mask | None = None,
 ) -> ObservedMatrix:
-    """Numbers that were never printed are exact."""
+    """Checks the cells and leaves out the zeros, which a `listed` form keeps as `listed_zeros`.
+
+    `blank` cells are NaN, unless they stand for absent terms. Floats, and `exact` digits, have no
+    rounding.
+    """
     rows, columns = (np.asarray(index, np.int64) for index in indexes)
     for word, axis, index in zip(("row", "column"), axes, (rows, columns), strict=True):
         _require_inside(name, word, axis, index, complete)
-    if isinstance(numbers, Printed):
+    if listed:
         _require_listed_once(name, axes, rows, columns)
-        values, units = numbers.values, units_of(numbers)
-    else:
-        values, units = numbers, np.zeros(len(numbers))
+    values = numbers.values if isinstance(numbers, Printed) else numbers
+    blank = numbers.blank if isinstance(numbers, Printed) else blank
+    units = (
+        units_of(numbers) if isinstance(numbers, Printed) and not exact else np.zeros(len(values))
+    )
+    zeros = np.flatnonzero(values == 0) if listed else np.empty(0, np.int64)
+    listed_zeros = rows[zeros], columns[zeros]
+    if blank is not None and blank.any() and _mean_absent(blank, rows, columns, values):
+        values = np.where(blank, 0, values)
+        form += ", with empty or NaN cells as absent"
     if complete and not (kept := values != 0).all():
         rows, columns, values, units = rows[kept], columns[kept], values[kept], units[kept]
     return ObservedMatrix(
-        name, form, *axes, rows, columns, values, units, rows_are_documents, complete, float32
+        name,
+        form,
+        *axes,
+        rows,
+        columns,
+        values,
+        units,
+        rows_are_documents,
+        complete,
+        float32,
+        listed_zeros,
     )
 
 
+def _mean_absent(blank: Mask, rows: Ints, columns: Ints, values: Floats) -> bool:
+    """Whether blanks take the place of zeros, as in a pivot. A wholly blank row says nothing."""
+    scattered = blank & np.isin(rows, rows[~blank]) & np.isin(columns, columns[~blank])
+    return bool(scattered.sum() > (values == 0).sum())
+
+
 def axis_of(labels: Sequence[str]) -> Axis:
-    """pandas' 0, 1, 2... are no names."""
+    """An axis with these names, or with none if they are pandas' 0, 1, 2..."""
     unnamed = all(label == str(index) for index, label in enumerate(labels))
     return Axis(len(labels), None if unnamed else tuple(labels))
 
 
-def keyed_columns(keys: Sequence[str]) -> tuple[Axis, list[int]]:
-    """A column for each distinct key, in order of first appearance, and each key's column."""
-    columns = {key: index for index, key in enumerate(dict.fromkeys(keys))}
-    return Axis(None, tuple(columns)), [columns[key] for key in keys]
+def keyed_axis(keys: Sequence[Any]) -> tuple[Axis, list[int]]:
+    """An axis of the distinct keys, in order of first appearance, and each key's index on it."""
+    indexes = {key: index for index, key in enumerate(dict.fromkeys(keys))}
+    return Axis(None, tuple(indexes)), [indexes[key] for key in keys]
 
 
-def nan_means_absent(values: Floats) -> bool:
-    """pandas fills with NaN where a pivot has no cell. A NaN that was computed is rare."""
-    return bool(np.isnan(values).sum() > (values == 0).sum())
+def positions(shown: int, gaps: Sequence[int], size: int | None) -> Ints:
+    """The indexes of the items round a gap. Those after it count from the end, known or not."""
+    indexes = np.arange(shown)
+    indexes[gaps[0] if gaps else shown :] += (size or 0) - shown
+    return indexes
 
 
-def with_nan_as_absent(printed: Printed, form: str) -> tuple[Printed, str]:
-    """Zeros in place of pandas' filler, and a form that says so."""
-    if not nan_means_absent(printed.values):
-        return printed, form
-    values = np.where(np.isnan(printed.values), 0, printed.values)
-    return Printed(values, printed.decimals), f"{form}, with NaN as absent"
+def with_terms(matrix: ObservedMatrix, terms: Sequence[str]) -> ObservedMatrix:
+    """The matrix with these names for its columns or, if only they are as many, for its rows."""
+    axis, named = matrix.column_axis, Axis(len(terms), tuple(terms))
+    if axis.labels and set(axis.labels) <= set(terms):
+        return matrix
+    unstated = axis == Axis(None) and matrix.columns.max(initial=0) < len(terms)
+    if axis.size == len(terms) or unstated:
+        return replace(
+            matrix, column_axis=named, columns=matrix.columns % len(terms), rows_are_documents=True
+        )
+    if matrix.row_axis.size == len(terms):
+        return replace(matrix, row_axis=named, rows_are_documents=False)
+    raise InputError(
+        f"{matrix.name} has {len(terms):,} terms, which is not the number of its columns.",
+        "give one term for each column",
+    )
 
 
 def lost_spaces(name: str) -> InputError:
+    """The error for a printout of character n-grams, whose spaces cannot be told from padding."""
     return InputError(
         f"{name} has terms that are blank, repeated or out of line: printing loses the spaces "
         "of character n-grams.",

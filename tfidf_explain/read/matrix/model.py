@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from tfidf_explain.arrays import Floats, Ints
 
@@ -20,6 +22,8 @@ class TypedValue:
 
 @dataclass(frozen=True)
 class Axis:
+    """The rows or the columns of a matrix: how many there are, and their names."""
+
     size: int | None
     """None where the file does not say, as in a list of cells."""
     labels: tuple[str, ...] | None = None
@@ -28,11 +32,11 @@ class Axis:
 
 @dataclass(frozen=True)
 class ObservedMatrix:
-    """The non-zero cells of a matrix, in the file's own orientation."""
+    """The non-zero cells of a matrix, NaN included, in the file's own orientation."""
 
     name: str
     form: str
-    """What it was read as, in words for the user: 'wide CSV', 'NumPy console output'."""
+    """What it was read as, in words for the user: 'wide CSV', 'printed values'."""
     row_axis: Axis
     column_axis: Axis
     rows: Ints
@@ -46,3 +50,6 @@ class ObservedMatrix:
     """Whether a cell that is not listed is zero. An output shortened with '...' is not complete:
     it lists its printed zeros too, and an index counted from an unknown end is negative."""
     float32: bool = False
+    listed_zeros: tuple[Ints, Ints] = field(default_factory=lambda: (np.empty(0, np.int64),) * 2)
+    """The rows and columns of the cells that a dict or a list of cells gives as 0. A term that was
+    kept but weighs nothing is evidence about the tokens. Empty for dense forms."""

@@ -1,4 +1,4 @@
-"""Tells what kind of matrix a file holds, by its first bytes."""
+"""Tells what kind of matrix a file holds, by its content."""
 
 from __future__ import annotations
 
@@ -7,23 +7,27 @@ from dataclasses import replace
 
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.corpus.json_files import parse_json
+from tfidf_explain.read.delimited import is_delimited
 from tfidf_explain.read.matrix.binary import read_npy, read_npz
-from tfidf_explain.read.matrix.console import reader_for
-from tfidf_explain.read.matrix.frames import read_frame
-from tfidf_explain.read.matrix.in_memory import from_mappings
+from tfidf_explain.read.matrix.frames import BOXED, SHAPE, read_boxed, read_spaced
+from tfidf_explain.read.matrix.lines import SCIPY, read_labelled, read_scipy
 from tfidf_explain.read.matrix.literals import without_prompts
-from tfidf_explain.read.matrix.long_frames import read_long_frame
-from tfidf_explain.read.matrix.markdown import MARKDOWN_RULE, read_markdown
 from tfidf_explain.read.matrix.market import BANNER, read_market
 from tfidf_explain.read.matrix.model import ObservedMatrix
+from tfidf_explain.read.matrix.nested import PRINTED_VALUE, from_nested, read_printed
 from tfidf_explain.read.matrix.series import SERIES_FOOTER, read_bare_series, read_series
 from tfidf_explain.read.matrix.tables import HEADER_NAMES, read_table
 from tfidf_explain.read.source import InputFile, PathLike, open_source
-from tfidf_explain.read.table import is_delimited, is_workbook, open_table
+from tfidf_explain.read.table import is_workbook, open_table
 
-_HEAD_BYTES = 2**16
-_NOTEBOOK_FOOTER = re.compile(r"^[0-9]++ rows × [0-9]++ columns", re.MULTILINE)
+_HEAD_CHARACTERS = 2**16
 _JSON_START = re.compile(r'\s*+(\[\s*+)?\{\s*+["}]')
+_PRINTED = (
+    (BOXED, read_boxed),
+    (SERIES_FOOTER, read_series),
+    (SCIPY, read_scipy),
+    (PRINTED_VALUE, read_printed),
+)
 
 
 def read_matrix(path: PathLike, encoding: str | None = None) -> ObservedMatrix:
@@ -38,44 +42,46 @@ def read_matrix(path: PathLike, encoding: str | None = None) -> ObservedMatrix:
 
         return read_parquet(source)
     if is_workbook(source):
-        return read_table(open_table(source, HEADER_NAMES, workbook=True))
-    head = next(source.chunks(_HEAD_BYTES), b"").decode()[:_HEAD_BYTES]
+        return read_table(open_table(source, HEADER_NAMES))
+    head = without_prompts(source.first_lines().decode()[:_HEAD_CHARACTERS])
     if BANNER.match(head):
         return read_market(without_prompts(source.text()), source.name)
-    if _JSON_START.match(head):
-        return _read_json(source)
-    if MARKDOWN_RULE.search(head):
-        return read_markdown(without_prompts(source.text()), source.name)
-    if SERIES_FOOTER.search(without_prompts(head)):
-        return read_series(without_prompts(source.text()), source.name)
-    if read := reader_for(without_prompts(head)):
-        return read(without_prompts(source.text()), source.name)
+    if _JSON_START.match(head) and (matrix := _read_json(source)):
+        return matrix
+    for mark, read in _PRINTED:
+        if mark.search(head):
+            return read(without_prompts(source.text()), source.name)
     return _read_rows(source, head)
 
 
-def _read_json(source: InputFile) -> ObservedMatrix:
-    value = parse_json(source.text(), source.name)
-    documents = value.get("documents") if isinstance(value, dict) else value
-    if not isinstance(documents, list):
-        raise InputError(
-            f"{source.name} has no list of documents.",
-            'write {"documents": [{"term": 0.5}]}, as the weights command does',
-        )
-    ours = isinstance(value, dict) and "version" in value  # always at full precision
-    return from_mappings(documents, source.name, "JSON", printed=not ours)
+def _read_json(source: InputFile) -> ObservedMatrix | None:
+    """None unless it is one JSON value. The reader of printed values takes the rest, but slower."""
+    try:
+        value = parse_json(source.text(), source.name)
+    except InputError as error:
+        if "not valid JSON" not in error.message:
+            raise
+        return None
+    ours = isinstance(value, dict) and "version" in value and "documents" in value
+    return from_nested(value, source.name, "JSON", printed=not ours)  # ours is at full precision
 
 
 def _read_rows(source: InputFile, head: str) -> ObservedMatrix:
-    """Rows whose cells are parted by a separator or, failing that, by spaces."""
-    if is_delimited(source, HEADER_NAMES) and not _NOTEBOOK_FOOTER.search(head):
-        return read_table(open_table(source, HEADER_NAMES, workbook=False))
+    """Rows whose cells are parted by a separator or, failing that, by words or by spaces."""
+    is_worded = re.search(
+        r"(?m)(?:[:=>→] *+|^ *+\(.*, )[-0-9][0-9.e-]*+\)? *+$|^\D{0,99}[0-9]++:? *+\n", head[:2000]
+    )
+    if is_worded and (matrix := read_labelled(without_prompts(source.text()), source.name)):
+        return matrix
+    if not SHAPE.search(head) and "[,1]" not in head and is_delimited(source, HEADER_NAMES):
+        return read_table(open_table(source, HEADER_NAMES))
     text = without_prompts(source.text())
     if SERIES_FOOTER.search(text):
         return read_series(text, source.name)
-    for read in (read_long_frame, read_bare_series, read_frame):
-        if frame := read(text, source.name):
-            return frame
-    spaced = open_table(source, HEADER_NAMES, workbook=False, separators=" ")
+    for read in (read_labelled, read_bare_series, read_spaced):
+        if matrix := read(text, source.name):
+            return matrix
+    spaced = open_table(source, HEADER_NAMES, separators=" ")
     if spaced.header[0] == "#" and len(spaced.header) > 1:  # as np.savetxt writes a header
         spaced = replace(spaced, header=spaced.header[1:])
-    return read_table(replace(spaced, kind="table"))
+    return read_table(spaced)

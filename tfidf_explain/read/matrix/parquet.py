@@ -6,22 +6,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.corpus.batching import Location
-from tfidf_explain.read.corpus.columns import folded
+from tfidf_explain.read.columns import folded
 from tfidf_explain.read.corpus.parquet import checked_parts, modest_size, parquet_file
+from tfidf_explain.read.delimited import Row
 from tfidf_explain.read.matrix.model import ObservedMatrix
 from tfidf_explain.read.matrix.tables import HEADER_NAMES, read_table
-from tfidf_explain.read.source import InputFile, excerpt
-from tfidf_explain.read.table import Row, Table
+from tfidf_explain.read.source import InputFile, Location, excerpt
+from tfidf_explain.read.table import Table
 
 _PART_CELLS = 2**20
 
 
 def read_parquet(source: InputFile) -> ObservedMatrix:
+    """Reads a wide or a long table of weights, with pandas' index as the rows' names."""
     with parquet_file(source) as file:
         modest_size(source, file.metadata)
         schema = file.schema_arrow
@@ -44,10 +44,10 @@ def read_parquet(source: InputFile) -> ObservedMatrix:
                     line += 1
                     yield line, [*index, *cells]
 
-    table = Table(Location(source.name, "row"), "Parquet", None, header, 0, body)
-    matrix = read_table(table, headed=True)
+    table = Table(Location(source.name, "row"), "Parquet", header, 0, body)
+    matrix = read_table(table, headed=True, exact=True)
     single = pa.float32() in schema.types and pa.float64() not in schema.types
-    return replace(matrix, units=np.zeros(len(matrix.values)), float32=single)
+    return replace(matrix, float32=single)
 
 
 def _require_flat(name: str, schema: Any) -> None:

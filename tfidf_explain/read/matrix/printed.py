@@ -8,12 +8,27 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from tfidf_explain.arrays import Floats, Ints, Mask, Strings, encode, strings, take, to_numpy
+from tfidf_explain.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    Strings,
+    byte_lengths,
+    bytes_in,
+    encode,
+    offsets_in,
+    rows_at,
+    strings,
+    take,
+    to_numpy,
+)
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.numerals import NUMERAL
 from tfidf_explain.read.source import excerpt
 
-_ABSENT = "|na|n/a|<na>|null|none|-|\\."
+_BLANK = "^(?:|na|n/a|<na>|null|none)$"
+_MOST_DECIMALS = 300
+_UNITS = 10.0 ** -np.arange(-_MOST_DECIMALS, _MOST_DECIMALS + 1)
 _MACHINE_DIGITS = 6
 """Nobody types this many digits for one value and rounds the next."""
 _FLOAT32_DIGITS = (8, 9)
@@ -22,29 +37,59 @@ _FLOAT32_SAMPLE = 200
 
 @dataclass(frozen=True)
 class Printed:
+    """Numbers that were read from text."""
+
     values: Floats
     decimals: Ints
     """The place of each last digit: 3 for 0.755, 0 for 3, and 8 for 1.25e-06."""
+    blank: Mask
+    """Which cells were empty or NA. Their value is NaN."""
 
     def __getitem__(self, which: Mask | Ints) -> Printed:
-        return Printed(self.values[which], self.decimals[which])
+        return Printed(self.values[which], self.decimals[which], self.blank[which])
 
     @staticmethod
     def joined(parts: Sequence[Printed]) -> Printed:
+        """The numbers of one part or more, end to end."""
         return Printed(
-            np.concatenate([np.empty(0), *(part.values for part in parts)]),
-            np.concatenate([np.empty(0, np.int64), *(part.decimals for part in parts)]),
+            *map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True))
         )
+
+    def with_nan_as_blank(self) -> Printed:
+        """The same numbers, from a writer that prints NaN where a cell is empty."""
+        return Printed(self.values, self.decimals, np.isnan(self.values))
 
 
 def parse_numbers(texts: Strings, place: Callable[[int], str], absent: bool = False) -> Printed:
-    """`place` names where a text stands. With `absent`, an empty cell or NA is a zero."""
+    """Stops at a text that is no number, at the `place` of its index. `absent` allows blanks."""
+    # Most are digits and a point, which Arrow converts as they are.
+    offsets, codes = offsets_in(texts), bytes_in(texts)
+    is_odd = offsets[1:] == offsets[:-1]
+    is_odd[rows_at(np.flatnonzero(codes - ord("-") > 12) + offsets[0], offsets)] = True
+    odd = np.flatnonzero(is_odd)
+    usual = take(texts, np.flatnonzero(~is_odd)) if len(odd) else texts
+    try:
+        values = _floats(usual)
+    except ValueError:
+        return _parse_any(texts, place, absent)
+    point = to_numpy(pc.find_substring(usual, "."))
+    decimals = np.where(point < 0, 0, np.minimum(byte_lengths(usual) - point - 1, _MOST_DECIMALS))
+    plain = Printed(values, decimals.astype(np.int16), np.zeros(len(values), bool))
+    if not len(odd):
+        return plain
+    others = _parse_any(take(texts, odd), lambda index: place(int(odd[index])), absent)
+    order = np.where(is_odd, np.cumsum(is_odd) + len(values), np.cumsum(~is_odd)) - 1
+    return Printed.joined([plain, others])[order]
+
+
+def _parse_any(texts: Strings, place: Callable[[int], str], absent: bool) -> Printed:
     distinct, back = encode(texts)
     plain = pc.ascii_lower(pc.utf8_trim_whitespace(distinct))
     for written, usual in (("−", "-"), (",", ".")):
         plain = pc.replace_substring(plain, written, usual)
-    if absent:
-        plain = pc.replace_substring_regex(plain, f"^(?:{_ABSENT})$", "0", max_replacements=1)
+    blank = to_numpy(pc.match_substring_regex(plain, _BLANK)) & absent
+    for written, usual in ((_BLANK, "nan"), ("^[-.]$", "0")) if absent else ():
+        plain = pc.replace_substring_regex(plain, written, usual, max_replacements=1)
     valid = to_numpy(pc.match_substring_regex(plain, f"^{NUMERAL}$"))
     if not valid.all():
         first = int(np.flatnonzero(~valid[back])[0])
@@ -52,18 +97,23 @@ def parse_numbers(texts: Strings, place: Callable[[int], str], absent: bool = Fa
             f"{place(first)}: {excerpt(texts[first].as_py())} is not a number.",
             "write numbers as 0.755, 0,755 or 7.55e-01, with no thousands separator",
         )
-    numbers = pc.utf8_ltrim(plain, "+").cast("float64")
-    values = np.frombuffer(numbers.buffers()[1] or b"", np.float64, len(numbers))
     point, mark = (to_numpy(pc.find_substring(plain, sign)) for sign in ".e")
-    digits_end = np.where(mark < 0, to_numpy(pc.binary_length(plain)), mark)
+    digits_end = np.where(mark < 0, byte_lengths(plain), mark)
     decimals = np.where(point < 0, 0, digits_end - point - 1)
     scaled = np.flatnonzero(mark >= 0)
     exponents = pc.replace_substring_regex(take(plain, scaled), r".*e\+?", "")
     decimals[scaled] -= to_numpy(exponents.cast("int64"))
-    return Printed(values, np.clip(decimals, -300, 300))[back]
+    decimals = np.clip(decimals, -_MOST_DECIMALS, _MOST_DECIMALS).astype(np.int16)
+    return Printed(_floats(pc.utf8_ltrim(plain, "+")), decimals, blank)[back]
+
+
+def _floats(texts: Strings) -> Floats:
+    numbers = texts.cast("float64")
+    return np.frombuffer(numbers.buffers()[1] or b"", np.float64, len(numbers))
 
 
 def parse_number_list(texts: Sequence[str], place: str) -> Printed:
+    """Parses texts that all stand in one place."""
     return parse_numbers(strings(texts), lambda _: place)
 
 
@@ -74,21 +124,29 @@ def units_of(printed: Printed) -> Floats:
     how many, but not which of the two, so each value gets the coarser unit.
     """
     values, decimals = printed.values, printed.decimals
-    units = 10.0**-decimals
-    telling = np.isfinite(values) & (values != 0)
-    if not telling.any():
-        return np.where(np.isfinite(values), units, 0)
-    sizes = np.abs(values[telling])
-    leading = np.floor(np.log10(sizes)).astype(np.int64) + 1
-    digits = leading + decimals[telling]
-    places = np.minimum(decimals[telling].max(), digits.max() - leading)
-    if digits.max() >= _MACHINE_DIGITS or _evenly_rounded(sizes, decimals[telling] == places):
-        units[telling] = 10.0**-places
-        units[values == 0] = 10.0 ** -decimals[telling].max()
-    single = digits.max() in _FLOAT32_DIGITS and _prints_as_float32(sizes[:_FLOAT32_SAMPLE])
+    is_finite = np.isfinite(values)
+    is_telling = is_finite & (values != 0)
+    if not is_telling.any():
+        return np.where(is_finite, _unit(decimals), 0)
+    telling = slice(None) if is_telling.all() else is_telling
+    sizes, places = np.abs(values[telling]), decimals[telling]
+    leading = np.floor(np.log10(sizes)).astype(np.int16) + 1
+    longest, finest = (leading + places).max(), places.max()
+    implied = np.minimum(finest, longest - leading)
+    if longest >= _MACHINE_DIGITS or _evenly_rounded(sizes, places == implied):
+        decimals = np.where(is_telling, decimals, finest)
+        decimals[telling] = implied
+    single = longest in _FLOAT32_DIGITS and _prints_as_float32(sizes[:_FLOAT32_SAMPLE])
+    units = _unit(decimals)
     # The shortest digits that identify a float can be further from it than their last place.
-    units[telling] = np.maximum(units[telling], sizes * 2.0 ** (-23 if single else -52))
-    return np.where(np.isfinite(values), units, 0)
+    sizes *= 2.0 ** (-23 if single else -52)
+    units[telling] = np.maximum(units[telling], sizes, out=sizes)
+    units[~is_finite] = 0
+    return units
+
+
+def _unit(decimals: Ints) -> Floats:
+    return _UNITS.take(decimals + _MOST_DECIMALS, mode="clip")
 
 
 def _evenly_rounded(sizes: Floats, full_length: Mask) -> bool:

@@ -6,18 +6,16 @@ import re
 from textwrap import dedent
 
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.corpus.columns import folded
+from tfidf_explain.read.columns import VALUE_NAMES, folded
 from tfidf_explain.read.matrix.cells import (
-    keyed_columns,
+    keyed_axis,
     lost_spaces,
     matrix_of,
-    with_nan_as_absent,
 )
-from tfidf_explain.read.matrix.frames import FOOTER, is_gap
+from tfidf_explain.read.matrix.frames import SHAPE, is_gap
 from tfidf_explain.read.matrix.literals import unexpected
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.read.matrix.printed import parse_number_list
-from tfidf_explain.read.matrix.tables import VALUE_NAMES
 from tfidf_explain.read.numerals import is_index, is_numeral, is_word
 
 SERIES_FOOTER = re.compile(
@@ -28,10 +26,11 @@ _LABEL = r"\S++(?: \S++)*+"
 _BARE_ROW = re.compile(
     rf"(?:(?:{_LABEL})? {{2,}}+)?{_LABEL} {{2,}}+(?:-?[0-9]++\.[0-9e+-]++|NaN) *+"
 )
-_FORM = "a printed Series of weights"
+_FORM = "printed Series of weights"
 
 
 def read_series(text: str, name: str) -> ObservedMatrix:
+    """Reads a printed Series that ends in its dtype line."""
     footer = SERIES_FOOTER.search(text)
     assert footer is not None
     if text[footer.end() :].strip():
@@ -40,8 +39,8 @@ def read_series(text: str, name: str) -> ObservedMatrix:
 
 
 def read_bare_series(text: str, name: str) -> ObservedMatrix | None:
-    """With no dtype line: from to_string(), or a stack's to_frame(). None for other text."""
-    footer = FOOTER.search(text)
+    """Reads a Series with no dtype line, or a stack's to_frame(). None for any other text."""
+    footer = SHAPE.search(text)
     lines = dedent(text[: footer.start()] if footer else text).strip("\n").split("\n")
     start = next((at for at, line in enumerate(lines[:3]) if _BARE_ROW.fullmatch(line)), None)
     if start is None:
@@ -67,22 +66,22 @@ def _read(text: str, name: str, title: str, length: str | None) -> ObservedMatri
         not label or label[0] == " " or "  " in label for label in inner
     ):
         raise lost_spaces(name)
-    (row_axis, rows), (column_axis, columns) = keyed_columns(outer), keyed_columns(inner)
+    (row_axis, rows), (column_axis, columns) = keyed_axis(outer), keyed_axis(inner)
     numbered_rows, numbered_columns = (all(map(is_index, level)) for level in (outer, inner))
     if not stacked and folded(outer[0]) in ("", *VALUE_NAMES):
         row_axis, numbered_rows = Axis(1), True
     if numbered_rows and numbered_columns and "0" in inner:  # pandas' numbers for unnamed terms
         column_axis, columns = Axis(None), list(map(int, inner))
-    printed, form = with_nan_as_absent(parse_number_list(values, name), "pandas Series output")
     return matrix_of(
         name,
-        form,
+        "pandas Series output",
         (row_axis, column_axis),
         (rows, columns),
-        printed,
+        parse_number_list(values, name).with_nan_as_blank(),
         rows_are_documents=True if numbered_rows and not numbered_columns else None,
         # One document's weights are often only its top few, and head() leaves no mark.
         complete=stacked and whole,
+        listed=True,
     )
 
 

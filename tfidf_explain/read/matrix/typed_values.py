@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.corpus.batching import require_string
 from tfidf_explain.read.matrix.model import TypedValue
 from tfidf_explain.read.matrix.printed import parse_number_list
-from tfidf_explain.read.source import excerpt
+from tfidf_explain.read.source import excerpt, require_string
 
 
 def parse_weight(text: str) -> TypedValue:
-    """The last `=` and the last `@` before it divide the parts, so a term may hold either."""
+    """Parses TERM@DOC=VALUE at its last `=` and last `@`, so that a term may hold either."""
     cell, _, value = text.rpartition("=")
     term, _, doc = cell.rpartition("@")
     if not term or not doc.strip():
@@ -23,6 +22,7 @@ def parse_weight(text: str) -> TypedValue:
 
 
 def parse_idf(text: str) -> TypedValue:
+    """Parses TERM=VALUE at its last `=`."""
     term, _, value = text.rpartition("=")
     if not term:
         raise InputError(

@@ -7,27 +7,22 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.corpus.columns import TERM_NAMES, folded, listed
+from tfidf_explain.read.columns import TERM_NAMES, folded, not_obvious, term_columns
 from tfidf_explain.read.labels import spaces_matter, tidy_labels
 from tfidf_explain.read.matrix.literals import (
-    INDEX,
-    QUOTED,
-    scalar,
+    Annotated,
+    Digits,
+    parse_value,
     unexpected,
-    unquote,
     without_prompts,
 )
-from tfidf_explain.read.numerals import counts_up, is_index, is_numeral, is_word, without_points
+from tfidf_explain.read.numerals import counts_up, is_index, is_numeral, without_points
 from tfidf_explain.read.source import PathLike, excerpt, open_source
 from tfidf_explain.read.table import Table, is_workbook, open_table
 
 _INDEX_NAMES = frozenset({"index", "idx", "id", "column", "col", "position", "term_id", "token_id"})
 _DEFAULT_HEADERS = frozenset({"0", "x"})  # pandas' and R's
-_ITEM = scalar(f"{QUOTED}|{INDEX}")
-_OPENING = re.compile(r"""\s*+(?:\w++\()?([\[{])\s*+(?=(?:np\.\w++\()?(?:u?['"].|[0-9]++\)?:))""")
-_LIST_ITEM = re.compile(rf"{scalar(QUOTED)}[\s,]*+")
-_DICT_ITEM = re.compile(rf"{_ITEM}\s*+:\s*+{_ITEM}(?:\s*+,\s*+|\s*+(?=\}}))")
-_CLOSING = re.compile(r"[\]}][^\[\]{}\n]*+(?:\s*+dtype=[^\n]*+)?\s*+")
+_LITERAL = re.compile(r"""\s*+(?:\w++\()?[\[{]\s*+(?:np\.\w++\()?(?:u?['"].|[0-9]++\)?:)""")
 
 
 def read_vocabulary(path: PathLike, encoding: str | None = None) -> tuple[str, ...]:
@@ -36,15 +31,15 @@ def read_vocabulary(path: PathLike, encoding: str | None = None) -> tuple[str, .
     workbook = is_workbook(source)
     text = "" if workbook else source.text()
     pasted, lines = without_prompts(text), re.split(r"\r\n?|\n", text)
-    if opening := _OPENING.match(pasted):
-        terms = _from_literal(pasted, opening, source.name)
+    if _LITERAL.match(pasted):
+        terms = _from_literal(pasted, source.name)
     elif source.suffix == "json" or re.fullmatch(r"\s*+(\[\s*+\]|\{\s*+\})\s*+", text):
         raise InputError(
             f"{source.name} holds neither a list of terms nor a mapping between terms and columns.",
             'write ["cat", "dog"] or {"cat": 0, "dog": 1}',
         )
     elif workbook or source.suffix in ("csv", "tsv") or re.match(r"[^\t\r\n]*+\t *+\S", text):
-        terms = _from_table(open_table(source, TERM_NAMES | _INDEX_NAMES, workbook), lines)
+        terms = _from_table(open_table(source, TERM_NAMES | _INDEX_NAMES), lines)
     else:
         terms = _from_lines(lines)
     if not terms:
@@ -68,7 +63,7 @@ def _from_lines(lines: list[str]) -> list[str]:
 def _from_column(table: Table, lines: list[str]) -> list[str]:
     """The table reader skips a line of white space, so those come from the file's own lines."""
     cells = {number: line for number, line in enumerate(lines, 1) if line.isspace()}
-    cells |= {line: table.fitted(line, row, 1, 1)[0] for line, row in table.filled_rows()}
+    cells |= {line: table.fitted(line, row, 1)[0] for line, row in table.filled_rows()}
     terms = _from_lines([cells[line] for line in sorted(cells)])
     whole = _from_lines(
         [cell for _, cell in sorted([*cells.items(), (table.header_line, table.header[0])])]
@@ -79,27 +74,27 @@ def _from_column(table: Table, lines: list[str]) -> list[str]:
     return terms if headed else whole
 
 
-def _from_literal(text: str, opening: re.Match[str], name: str) -> list[str]:
-    item = _LIST_ITEM if opening[1] == "[" else _DICT_ITEM
-    position, found_items = opening.end(), []
-    while found := item.match(text, position):
-        found_items.append(found)
-        position = found.end()
-    if text.startswith("...", position):
+def _from_literal(text: str, name: str) -> list[str]:
+    value, end = parse_value(text, 0, name)
+    value = value.value if isinstance(value, Annotated) else value
+    items = (
+        [*value, *(value.values() if isinstance(value, dict) else ())]
+        if isinstance(value, list | dict)
+        else [None]
+    )
+    if ... in items:
         raise InputError(
             f"{name} is shortened with '...', so most of its terms are missing.",
             "paste print(list(terms)), or write a term to a line",
         )
-    if not _CLOSING.fullmatch(text, position):
-        raise unexpected(text, position, name, "printed vocabulary")
-    if item is _LIST_ITEM:
-        return [unquote(found[1], name) for found in found_items]
-    keys, values = ([found[group] for found in found_items] for group in (1, 2))
-    terms, indexes = (keys, values) if all(map(is_index, values)) else (values, keys)
-    if any(map(is_index, terms)):
-        raise InputError(f"{name} does not pair terms with columns.", "put each term in quotes")
-    columns = [index.strip("'\"") for index in indexes]
-    return _in_order([unquote(term, name) for term in terms], columns, name)
+    if text[end:].strip() or not all(isinstance(item, str) for item in items):
+        raise unexpected(text, end if text[end:].strip() else 0, name, "printed vocabulary")
+    if isinstance(value, list):
+        return list(map(str, value))
+    terms, indexes = list(value), list(value.values())
+    if not all(isinstance(index, Digits) for index in indexes):
+        terms, indexes = indexes, terms
+    return _in_order(list(map(str, terms)), indexes, name)
 
 
 def _is_numbering(indexes: Sequence[str]) -> bool:
@@ -117,25 +112,19 @@ def _in_order(terms: list[str], indexes: Sequence[str], name: str) -> list[str]:
 
 
 def _from_table(table: Table, lines: list[str]) -> list[str]:
-    name, header, rows = table.origin.name, table.full_header, list(table.filled_rows())
-    if not rows:
-        only_names = {*map(folded, header)} <= {"", *TERM_NAMES, *_INDEX_NAMES}
-        return [] if only_names else tidy_labels(header)
-    if len(header) == 1:
+    table.require_values()
+    if not table.sample:
+        only_names = {*map(folded, table.header)} <= {"", *TERM_NAMES, *_INDEX_NAMES}
+        return [] if only_names else tidy_labels(table.header)
+    if len(table.with_header(True).header) == 1:
         return _from_column(table, lines)
-    names = [folded(cell) for cell in header]
-    headed = not header[0] or not any(map(is_numeral, names)) or names == ["0", "1"]
-    body = [table.fitted(line, cells, len(header), len(header)) for line, cells in rows]
-    if not headed:
-        body, names = [header, *body], [""] * len(header)
+    table = table.with_header(table.has_header() or not any(map(is_numeral, table.header)))
+    name, names = table.origin.name, [folded(cell) for cell in table.header]
+    body = [table.fitted(line, cells, len(names)) for line, cells in table.filled_rows()]
     columns = list(zip(*body, strict=True))
-    worded = [at for at, cells in enumerate(columns) if any(map(is_word, cells))]
-    chosen = [at for at, label in enumerate(names) if label in TERM_NAMES] or worded
+    worded, chosen = term_columns([], columns), term_columns(names, columns)
     if len(chosen) != 1:
-        raise InputError(
-            f"It is not obvious which column of {name} holds the terms: it has {listed(header)}.",
-            "call that column 'term'",
-        )
+        raise not_obvious(name, "terms", table.header, "call that column 'term'")
     terms = tidy_labels(columns[chosen[0]])
     others = {
         at: without_points(cells) for at, cells in enumerate(columns) if at not in worded + chosen
