@@ -54,7 +54,7 @@ def read_sheet(source: InputFile) -> tuple[list[Row], str | None, dict[int, str]
 
 
 def _keeping_spaces(archive: zipfile.ZipFile) -> io.BytesIO:
-    """The workbook, unpacked. calamine trims text that is not marked, as openpyxl leaves a space."""
+    """The workbook with all its text marked as exact, or calamine would drop a lone space."""
     with zipfile.ZipFile(copy := io.BytesIO(), "w") as unpacked:
         for member in dict.fromkeys(archive.namelist()):
             if member.endswith((".xml", ".rels")):

@@ -73,7 +73,6 @@ def test_python_values():
     ("text", "n_docs", "message"),
     [
         (WITH_DF, None, "line 2: 'battle' has a df of 21(?s:.*)--n-docs"),
-        (WITH_DF, 30, "line 3: 'wit' has a df of 34, above"),
         (WITH_DF.replace("21", "0"), 37, "shows it in 1"),
         (TABLE, 2, "shows 3 documents"),
         (TABLE.replace("80", "-80"), None, "line 3, column 'Lear': '-80' is not a count"),

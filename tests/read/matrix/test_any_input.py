@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.read.corpus import test_counts, test_formats
-from tests.read.matrix import test_matrix, test_vocabulary
+from tests.read.matrix import test_matrix, test_printouts, test_vocabulary
 from tfidf_explain.errors import TfidfExplainError
 from tfidf_explain.read.corpus import INPUT_FORMATS, ReadOptions, open_corpus, read_counts
 from tfidf_explain.read.matrix import parse_idf, parse_weight, read_matrix, read_vocabulary
@@ -60,6 +60,11 @@ READERS = {
     "matrix": (
         lambda path: check_matrix(read_matrix(path)),
         [content for content, _, _ in test_matrix.SAMPLES.values()],
+    ),
+    "printout": (
+        lambda path: check_matrix(read_matrix(path)),
+        [content for content, _, _ in test_printouts.SAMPLES.values()]
+        + [path.read_bytes() for path in sorted(test_printouts.FILES.glob("*.txt"))],
     ),
     "vocabulary": (
         lambda path: check_vocabulary(read_vocabulary(path)),

@@ -169,7 +169,7 @@ def test_python_values():
     assert matrix_from(sp.csr_array(X, dtype=np.float32)).float32
 
 
-@pytest.mark.parametrize("value", [[1, 2], [[1], [1, 2]], [["a"]], LONG, [{"a": "b"}], None])
+@pytest.mark.parametrize("value", [(X, TERMS[:2]), [[1], [1, 2]], [["a"]], [{"a": "b"}], None])
 def test_bad_python_values(value):
     with pytest.raises(InputError):
         matrix_from(value)

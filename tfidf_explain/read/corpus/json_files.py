@@ -90,14 +90,14 @@ def open_json(source: InputFile, options: ReadOptions) -> Corpus:
         lists = [key for key, item in value.items() if isinstance(item, list)]
         if len(lists) == 1 and not named(list(value), set(map(folded, options.column))):
             value, notes = value[lists[0]], (f"Read the list {excerpt(lists[0])}.",)
-        elif not options.column and (texts := named(list(value), TEXT_NAMES)):
-            key = list(value)[texts[0]]
-            if folded(key) != "text" or isinstance(value[key], str):
-                raise InputError(
-                    f"{source.name} is an object with the keys {listed(list(value))}, "
-                    "not a list of documents.",
-                    f"if {excerpt(key)} holds the text, give it to --column",
-                )
+        elif isinstance(value.get("text"), str):
+            value = [value]
+        elif not options.column and (texts := named(list(value), TEXT_NAMES - {"text"})):
+            raise InputError(
+                f"{source.name} is an object with the keys {listed(list(value))}, "
+                "not a list of documents.",
+                f"if {excerpt(list(value)[texts[0]])} holds the text, give it to --column",
+            )
     elif not isinstance(value, list):
         raise InputError(
             f"{source.name} holds a single value where a list of documents was meant.",

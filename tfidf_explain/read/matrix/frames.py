@@ -17,8 +17,8 @@ from tfidf_explain.read.matrix.cells import lost_spaces, positions
 from tfidf_explain.read.matrix.literals import INDEX, NUMBER, parse_value, unexpected
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.read.matrix.nested import from_nested
-from tfidf_explain.read.matrix.tables import HEADER_NAMES, is_long, read_table
-from tfidf_explain.read.numerals import is_index, is_numeral, is_word
+from tfidf_explain.read.matrix.tables import is_long, read_table
+from tfidf_explain.read.numerals import is_index, is_numeral
 from tfidf_explain.read.source import Location
 from tfidf_explain.read.table import Table
 
@@ -32,12 +32,15 @@ SHAPE = re.compile(
 )
 """A line in which pandas, Polars, a tibble, R's Matrix, quanteda or tm states the shape."""
 BOXED = re.compile(
-    r"^(?=.*[-─═]{2}|\|-\|)(?=.*[|+│┌╭╞])[-=:+| \u2500-\u257f]++\r?$|^-RECORD 0-", re.MULTILINE
+    r"^(?=.*[-=─═╌]{2}|\|-\|)(?=.*[|+\u2502-\u254b\u2551-\u257f])[-=:+| \u2500-\u257f]++\r?$|^-RECORD 0-",
+    re.MULTILINE,
 )
 """The rule of a Markdown table, of a table in a box, or above a record that Spark shows."""
 _SHORTENED = re.compile(r"^ *+(?:\[ reached |only showing top |# [ℹi…] ).*", re.MULTILINE)
-_R_DECORATION = re.compile(
-    r"^(?: ++(?:Terms|Docs|features|(?:<\w++> *+)++)|# .*) *+$", re.MULTILINE
+R_INDEX = re.compile(rf"(?<= )\[,({INDEX})\](?!\S)|(?<!\S)\[({INDEX}),\](?= )")
+"""R's name for a column or a row that has none."""
+_DECORATION = re.compile(
+    r"^(?: ++(?:Terms|Docs|features)|# Groups:.*) *+$|^ *+(?:(?:<\w++>|--++) *+)++\n", re.MULTILINE
 )
 _BAR = re.compile(r"(?<!\\)[|│┆]")
 _VECTOR = re.compile(rf"\({INDEX}, ?\[|\[{NUMBER}[,\]]|SparseVector")
@@ -70,10 +73,11 @@ def read_boxed(text: str, name: str) -> ObservedMatrix:
 def read_spaced(text: str, name: str) -> ObservedMatrix | None:
     """Reads a table whose cells are lined up with spaces. None for any other text."""
     shape = SHAPE.search(text)
-    is_r = bool(shape and not shape[1])
+    is_r = bool(shape and not shape[1]) or bool(R_INDEX.search(text))
     bare = _SHORTENED.sub("", SHAPE.sub(lambda found: "\n" * found[0].count("\n"), text))
-    bare = re.sub(r"^ *+<\w++>(?: ++<\w++>)*+ *+\n", "", bare, flags=re.MULTILINE) if is_r else bare
-    bare = _R_DECORATION.sub("", bare) if is_r else bare
+    if is_r:
+        bare = R_INDEX.sub(lambda found: str(int(found[1] or found[2]) - 1), bare)
+    bare = _DECORATION.sub("", bare)
     printout = _long(bare, name) or _wide(bare.replace("\t", "  "), name, is_r, bool(shape))
     return None if printout is None else _read(printout, text, name)
 
@@ -101,9 +105,7 @@ def _read(printout: _Printout, text: str, name: str) -> ObservedMatrix:
     height, width = sizes or (None, None)
     shown = len(printout.rows) - len(row_gaps)
     rows_hidden = bool(row_gaps) or (height != shown if shape else bool(_SHORTENED.search(text)))
-    columns_hidden = has_column_gap or (width or 0) > sum(map(bool, table.header[1:])) + (
-        bool(table.header[0]) and not (shape and shape[0].lstrip().startswith(("<<", "Doc")))
-    )
+    columns_hidden = has_column_gap or (width or 0) > sum(map(bool, table.header))
     complete = not rows_hidden and not columns_hidden
     matrix = read_table(table, headed=True, complete=complete, nan_is_blank=True)
     for labels in (matrix.row_axis.labels, matrix.column_axis.labels):
@@ -206,7 +208,7 @@ def _long(text: str, name: str) -> _Printout | None:
             names for names in (heading.split(), _cells(heading)) if width - len(names) in (0, 1)
         ]
         # A wide matrix has words only in its index, where none repeats.
-        words = any(is_word(cell) and not _is_value(cell) for cells in shown for cell in cells[1:])
+        words = not all(_is_value(word) for cells in shown for word in " ".join(cells[1:]).split())
         if fitting and (words or len({cells[0] for cells in shown}) < len(shown)):
             rows = [(at, cells if len(cells) == width else ["..."]) for at, cells in rows]
             printout = _Printout([""] * (width - len(fitting[0])) + fitting[0], rows)
@@ -225,11 +227,8 @@ def _wide(text: str, name: str, is_r: bool, has_shape: bool) -> _Printout | None
     blocks: list[list[str]] = [[]]
     for line in text.split("\n"):
         words = line.removesuffix("\\").split()
-        if (
-            not words
-            or (len(blocks[-1]) > 2 and not _is_value(words[-1]))
-            or (is_r and len(blocks[-1]) > 1 and not _is_value(words[-1]))
-        ):
+        # R starts the next group's header with no blank line before it.
+        if not words or (len(blocks[-1]) > 2 - is_r and not _is_value(words[-1])):
             blocks.append([])
         blocks[-1] += [line] * bool(words)
     blocks = list(dropwhile(lambda block: len(block) < 2, filter(None, blocks)))  # titles
@@ -243,7 +242,7 @@ def _wide(text: str, name: str, is_r: bool, has_shape: bool) -> _Printout | None
             "paste all of it and nothing else, or save it as CSV",
         )
     start = 0 if any(labels.pop()) else 1
-    header = [groups[0].header[0], *(label for group in groups for label in group.header[1:])]
+    header = ["", *(label for group in groups for label in group.header[1:])]
     rows = [
         (at + 2, [cells[0], *(cell for group in groups for cell in group.rows[at][1][1:])][start:])
         for at, (_, cells) in enumerate(groups[0].rows)
@@ -268,15 +267,12 @@ def _group(lines: list[str], is_r: bool) -> _Printout | None:
     # pandas leaves two spaces between names, so a name may hold one.
     for names in [re.split(r"\s{2,}", header)] * (not is_r) + [header.split()]:
         if width := _width(names, shown, count):
-            corner = (
-                names[0] if len(names) > width and names[0].lower() in HEADER_NAMES and is_r else ""
-            )
-            cells = [[" ".join(row[:-width]), *row[-width:]] for row in rows]
+            gap = ["..."] * (width + 1)
             cells = [
-                ["..."] * (width + 1) if all(map(is_gap, row)) else each
-                for row, each in zip(rows, cells, strict=True)
+                gap if all(map(is_gap, row)) else [" ".join(row[:-width]), *row[-width:]]
+                for row in rows
             ]
-            return _Printout([corner, *names[-width:]], list(enumerate(cells)))
+            return _Printout(["", *names[-width:]], list(enumerate(cells)))
     return None
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import pairwise
+
+import numpy as np
 
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.matrix.cells import axis_of, keyed_axis, matrix_of
@@ -20,10 +21,11 @@ _SCIPY_CELL = re.compile(
 SCIPY = re.compile(rf"{_SCIPY_CELL.pattern}|^ *+<.{{0,99}}sparse (matrix|array) of", re.MULTILINE)
 """Finds what scipy prints for a sparse matrix."""
 _SCIPY_GAP = re.compile(r"\s*+:\s++:\s*+")
-_VALUE = re.compile(rf"(?<=[\s:=>,(])({NUMBER})[\s,;)]*+$")
-_SIGN = re.compile(r"(?:[:=]|->|→|^\s*+\(.*,) *+(?:np\.\w++\()?$")
-_NUMBERED = re.compile(r"[0-9]++")
-_PIECE = re.compile(r"\s++|[\w]++|.")
+_CELL = re.compile(rf"(.*[\s:=>→(])({NUMBER})[\s,;)]*+")
+_SIGN = re.compile(r"(?:[:=>→]|^\s*+\(.*,) *+(?:np\.\w++\()?$")
+_HEADING = re.compile(r"(\W*+[^\W\d][^\d,;\t]*+)([0-9]++)(?![\s,;.]*+[0-9]).*")
+_DECIMAL = re.compile(r"(?<=[\s:=])-?[0-9]++\.[0-9]++(?:e-[0-9]++)?")
+_PIECE = re.compile(r"\w++|.")
 
 
 def read_scipy(text: str, name: str) -> ObservedMatrix:
@@ -62,67 +64,46 @@ def read_scipy(text: str, name: str) -> ObservedMatrix:
     )
 
 
-def read_labelled(text: str, name: str) -> ObservedMatrix | None:
-    """Reads lines that end in a weight, under a heading for each document or with its number.
+def is_labelled(text: str) -> bool:
+    """Whether each weight ends a line, after a sign such as `:` or under a numbered heading."""
+    bodies = [cell[1] for cell in map(_weight_line, text.split("\n")) if cell]
+    if bodies and all(map(_SIGN.search, bodies)):
+        return True
+    return bool(bodies and _heading(text) and not any(map(_DECIMAL.search, bodies)))
 
-    The wording that all the lines share is left out, and the rest is the term. None for other text.
-    """
-    lines = [
-        found for found in re.finditer(r"^.*+", text, re.MULTILINE) if re.search(r"\w", found[0])
-    ]
-    values = [_VALUE.search(line[0]) for line in lines]
-    start = next((at for at, value in enumerate(values) if value and is_fraction(value[1])), None)
-    if start is None:
-        return None
-    # A whole number at the end of a line may be a weight, or a heading's number.
-    is_cell = [value is not None and is_fraction(value[1]) for value in values]
-    wordings = Counter(
-        _wording(line[0])
-        for at, line in enumerate(lines)
-        if not is_cell[at] and _wording(line[0]) and (at < start or is_cell[at - 1])
-    )
-    heading = next(
-        (key for at in range(start) if wordings[key := _wording(lines[at][0])] > 1), None
-    )
-    heading = heading or (_wording(lines[start - 1][0]) if start else None)
+
+def read_labelled(text: str, name: str) -> ObservedMatrix:
+    """Reads lines that end in a weight, under a heading for each document or with its number."""
+    heading = _heading(text)
     docs: list[str] = []
-    rows, bodies, weights = [], [], []
-    for at, (line, value) in enumerate(zip(lines, values, strict=True)):
-        if heading and not is_cell[at] and _wording(line[0]) == heading:
-            docs += _NUMBERED.findall(line[0])[:1]
-        elif value and (docs or at >= start or not heading):
-            rows.append(len(docs) - 1)
-            bodies.append(line[0][: value.start()])
-            weights.append(value[1])
-        elif at > start:
-            if len(docs) < 2 and not (bodies and all(map(_SIGN.search, bodies))):
-                return None
+    bodies: list[str] = []
+    rows, weights = [], []
+    for line in re.finditer(r"^[^\w\n]*+\w.*+", text, re.MULTILINE):
+        numbered, cell = _HEADING.fullmatch(line[0]), _CELL.fullmatch(line[0])
+        if numbered and numbered[1] == heading:
+            docs.append(numbered[2])
+        elif cell and (docs or bodies or (not heading and _SIGN.search(cell[1]))):
+            rows.append(max(len(docs) - 1, 0))
+            bodies.append(cell[1])
+            weights.append(cell[2])
+        elif bodies or _weight_line(line[0]):
             raise unexpected(text, line.start(), name, "list of terms and weights")
-    terms = _without_wording(bodies)
-    if len(docs) < 2 and not all(map(_SIGN.search, bodies)):
-        return None
-    if any(
-        len(re.findall(r"(?<![\w.])[0-9]*+\.[0-9]", term)) for term in terms[:1] + terms[-1:]
-    ) and all(re.search(r"\.[0-9]", term) for term in terms):
-        return None
-    row_axis = axis_of(docs) if docs else Axis(1)
-    numbered = [re.fullmatch(rf"({INDEX})(\W.*)", term) for term in terms]
-    if not docs and all(numbered):
-        row_axis, rows = keyed_axis([found[1] for found in numbered if found])
-        terms = _without_wording([found[2] for found in numbered if found])
-    terms = [
-        term[1:-1] if len(term) > 2 and term[0] == term[-1] in "'\"" else term for term in terms
-    ]
+    if not bodies:
+        raise unexpected(text, 0, name, "list of terms and weights")
+    row_axis, terms = axis_of(docs) if docs else Axis(1), _without_wording(bodies)
+    pairs = [found for term in terms if (found := re.fullmatch(rf"({INDEX})(\W.*)", term))]
+    if not docs and len(pairs) == len(terms):
+        row_axis, rows = keyed_axis([pair[1] for pair in pairs])
+        terms = _without_wording([pair[2] for pair in pairs])
+    column_axis, columns = keyed_axis(terms)
+    if all(map(is_index, terms)):
+        column_axis, columns = Axis(None), list(map(int, terms))
     printed = parse_number_list(weights, name)
-    rows = [max(row, 0) for row in rows]
-    # The best few of each document: as many for each, and in falling order.
-    sizes = Counter(rows).values()
-    falling = all(
-        a != b or x >= y for (a, x), (b, y) in pairwise(zip(rows, printed.values, strict=True))
-    )
-    column_axis, columns = (
-        (Axis(None), list(map(int, terms))) if all(map(is_index, terms)) else keyed_axis(terms)
-    )
+    # As many for most documents, in falling order, are only the best few of each.
+    sizes = list(Counter(rows).values())
+    rises = (printed.values[1:] > printed.values[:-1]) & (np.diff(rows) == 0)
+    is_even = max(sizes) > 2 and sizes.count(max(sizes)) * 2 > len(sizes)
+    is_top = bool(re.search(r"(?i)\b(top|best)\b", heading or "")) or (is_even and not rises.any())
     return matrix_of(
         name,
         "labelled lines",
@@ -130,20 +111,30 @@ def read_labelled(text: str, name: str) -> ObservedMatrix | None:
         (rows, columns),
         printed,
         rows_are_documents=True,
-        complete=not (falling and list(sizes).count(max(sizes)) * 2 > len(sizes)),
+        complete=not is_top,
         listed=True,
     )
 
 
-def _wording(line: str) -> str | None:
-    """What a heading says before its number."""
-    found = _NUMBERED.search(line)
-    return line[: found.start()] + "#" if found else None
+def _weight_line(line: str) -> re.Match[str] | None:
+    """A whole number at the end of a line is not enough, as a heading may end in one."""
+    cell = _CELL.fullmatch(line)
+    return cell if cell and is_fraction(cell[2]) else None
+
+
+def _heading(text: str) -> str | None:
+    """The words before a number that open each document, such as `Document `."""
+    lines = [found for line in text.split("\n") if (found := _HEADING.fullmatch(line))]
+    in_cells = {found[1] for found in lines if _weight_line(found[0])}
+    counts = Counter(found[1] for found in lines if found[1] not in in_cells)
+    first = next(filter(_weight_line, text.split("\n")), "")
+    above = text[: text.find(first)]
+    return next((words for words, count in counts.items() if count > 1 and words in above), None)
 
 
 def _without_wording(bodies: list[str]) -> list[str]:
     """Each line without the words and signs that all start or end with, or other numbers."""
-    masked = [re.sub(r"(?<=[\s:=])-?[0-9]++\.[0-9]++(?:e-[0-9]++)?", "\0", body) for body in bodies]
+    masked = [_DECIMAL.sub("\0", body) for body in bodies]
     rows = [_PIECE.findall(" ".join(body.split())) for body in masked]
     if len(set(map(tuple, rows))) == 1:  # nothing varies, so the term is the last word
         return [(re.findall(r"\w++", body) or [""])[-1] for body in bodies]

@@ -34,7 +34,7 @@ HINT = "give a {term: weight}, a list of (term, weight) or a row of numbers for 
 PRINTED_VALUE = re.compile(
     # After any label comes a bracket, but not R's row name [1,] nor pandas' [3 rows x 4 columns].
     r"""^(?:[^\n\[{\t|"]{0,200}:|[^\n\[{\t;|",]{0,80}?) *+"""
-    rf"(?!\[{INDEX}(?:,?\][ ,;\t]++[^\s\[]| rows x))(?={OPENER.pattern})"
+    rf"(?!\[,|\[{INDEX}(?:,?\][ ,;\t]++[^\s\[]| rows x))(?={OPENER.pattern})"
     rf"""(?:[\[\]{{}}(,\s]|[A-Za-z][\w.]*+\(|<class '\w++'>){{1,400}}+"""
     rf"(?:(?:{QUOTED}|{NUMBER})[\s,:\])]|\w++ ?[:=])",
     re.MULTILINE,
@@ -46,10 +46,8 @@ def read_printed(text: str, name: str) -> ObservedMatrix:
     """Reads one printed value, or a value for each document with any label before each."""
     first = PRINTED_VALUE.search(text)
     position = first.start() if first else 0
-    # A label may stand on the line above, and an empty document before the first that is found.
-    position = min(
-        position, *(found.start() for found in [re.search(r"\[\]|\{\}|\Z", text)] if found)
-    )
+    if empty := re.search(r"\[\]|\{\}", text[:position]):  # the first document has no terms
+        position = empty.start()
     values: list[Any] = []
     labels, starts, end = [], [], 0
     while opening := OPENER.search(text, position):
@@ -65,7 +63,7 @@ def read_printed(text: str, name: str) -> ObservedMatrix:
         raise unexpected(text, end, name, "printed value")
     value = values[0] if len(values) == 1 else values
     if len(values) > 1 and not split_terms(values):
-        if len(values[0]) > 1 if _is_table(values[0]) else False:
+        if _is_table(values[0]) and len(values[0]) > 1:
             raise unexpected(text, starts[1], name, "printed value")
         rows = [each[0] if _is_table(each) and len(each) == 1 else each for each in values]
         numbers = [re.findall(r"[0-9]++", label)[:1] for label in labels]
@@ -153,12 +151,9 @@ def split_terms(value: Any) -> tuple[Any, list[str]] | None:
         if hasattr(terms, "get_feature_names_out"):
             terms = terms.get_feature_names_out()
         if isinstance(terms, Mapping) and not isinstance(matrix, Mapping):
-            by_column = (
-                terms
-                if all(map(_is_term, terms.values()))
-                else {str(at): term for term, at in terms.items()}
-            )
-            by_column = {str(at): term for at, term in by_column.items()}
+            is_turned = all(map(_is_term, terms.values()))
+            pairs = ((key, item) if is_turned else (item, key) for key, item in terms.items())
+            by_column = {str(column): term for column, term in pairs}
             terms = [by_column.get(str(at)) for at in range(len(terms))]
         is_terms = _is_list(terms) and getattr(terms, "ndim", 1) == 1 and len(terms) > 0
         if is_terms and all(map(_is_term, terms)) and not _is_scalar(matrix):

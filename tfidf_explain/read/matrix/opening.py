@@ -9,8 +9,8 @@ from tfidf_explain.errors import InputError
 from tfidf_explain.read.corpus.json_files import parse_json
 from tfidf_explain.read.delimited import is_delimited
 from tfidf_explain.read.matrix.binary import read_npy, read_npz
-from tfidf_explain.read.matrix.frames import BOXED, SHAPE, read_boxed, read_spaced
-from tfidf_explain.read.matrix.lines import SCIPY, read_labelled, read_scipy
+from tfidf_explain.read.matrix.frames import BOXED, R_INDEX, SHAPE, read_boxed, read_spaced
+from tfidf_explain.read.matrix.lines import SCIPY, is_labelled, read_labelled, read_scipy
 from tfidf_explain.read.matrix.literals import without_prompts
 from tfidf_explain.read.matrix.market import BANNER, read_market
 from tfidf_explain.read.matrix.model import ObservedMatrix
@@ -67,18 +67,15 @@ def _read_json(source: InputFile) -> ObservedMatrix | None:
 
 
 def _read_rows(source: InputFile, head: str) -> ObservedMatrix:
-    """Rows whose cells are parted by a separator or, failing that, by words or by spaces."""
-    is_worded = re.search(
-        r"(?m)(?:[:=>→] *+|^ *+\(.*, )[-0-9][0-9.e-]*+\)? *+$|^\D{0,99}[0-9]++:? *+\n", head[:2000]
-    )
-    if is_worded and (matrix := read_labelled(without_prompts(source.text()), source.name)):
-        return matrix
-    if not SHAPE.search(head) and "[,1]" not in head and is_delimited(source, HEADER_NAMES):
+    """Rows whose cells are parted by words, by a separator or by spaces."""
+    if is_labelled(head):
+        return read_labelled(without_prompts(source.text()), source.name)
+    if not SHAPE.search(head) and not R_INDEX.search(head) and is_delimited(source, HEADER_NAMES):
         return read_table(open_table(source, HEADER_NAMES))
     text = without_prompts(source.text())
     if SERIES_FOOTER.search(text):
         return read_series(text, source.name)
-    for read in (read_labelled, read_bare_series, read_spaced):
+    for read in (read_bare_series, read_spaced):
         if matrix := read(text, source.name):
             return matrix
     spaced = open_table(source, HEADER_NAMES, separators=" ")

@@ -64,7 +64,9 @@ def _read_by_arrow(table: Table, headed: bool) -> list[Any] | None:
                 csv.ReadOptions(
                     column_names=names, skip_rows=table.header_line - 1 + headed, block_size=block
                 ),
-                csv.ParseOptions(file.separator, quote_char=file.quotes != "none" and '"'),
+                csv.ParseOptions(
+                    delimiter=file.separator, quote_char=file.quotes != "none" and '"'
+                ),
                 csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
             ).to_batches()
     except (pa.ArrowException, OSError):

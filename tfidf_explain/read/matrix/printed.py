@@ -121,7 +121,8 @@ def units_of(printed: Printed) -> Floats:
     """One in the last digit that the writer would have printed, had it kept trailing zeros.
 
     A writer rounds to so many decimals, or to so many significant digits. The longest values show
-    how many, but not which of the two, so each value gets the coarser unit.
+    how many, but not which of the two, so each value gets the coarser unit. A long value keeps its
+    own, as R gives each column its own number of digits.
     """
     values, decimals = printed.values, printed.decimals
     is_finite = np.isfinite(values)
@@ -131,11 +132,12 @@ def units_of(printed: Printed) -> Floats:
     telling = slice(None) if is_telling.all() else is_telling
     sizes, places = np.abs(values[telling]), decimals[telling]
     leading = np.floor(np.log10(sizes)).astype(np.int16) + 1
-    longest, finest = (leading + places).max(), places.max()
+    digits = leading + places
+    longest, finest = digits.max(), places.max()
     implied = np.minimum(finest, longest - leading)
     if longest >= _MACHINE_DIGITS or _evenly_rounded(sizes, places == implied):
         decimals = np.where(is_telling, decimals, finest)
-        decimals[telling] = implied
+        decimals[telling] = np.where(digits < _MACHINE_DIGITS, implied, places)
     single = longest in _FLOAT32_DIGITS and _prints_as_float32(sizes[:_FLOAT32_SAMPLE])
     units = _unit(decimals)
     # The shortest digits that identify a float can be further from it than their last place.
