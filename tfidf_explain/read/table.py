@@ -16,6 +16,7 @@ from tfidf_explain.read.options import ReadOptions
 from tfidf_explain.read.source import InputFile, Location, excerpt, require_string
 
 _DEFAULTS = ReadOptions()
+_SAMPLE_CELLS = 20_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ class Table:
     @cached_property
     def sample(self) -> list[list[str]]:
         """The first filled rows below the header."""
-        return [cells for _, cells in islice(self.filled_rows(), SAMPLE_ROWS)]
+        count = min(SAMPLE_ROWS, TITLE_ROWS + _SAMPLE_CELLS // max(len(self.header), 1))
+        return [cells for _, cells in islice(self.filled_rows(), count)]
 
     @cached_property
     def columns(self) -> list[list[str]]:

@@ -17,7 +17,7 @@ from tfidf_explain.errors import InputError
 from tfidf_explain.read.delimited import Row
 from tfidf_explain.read.source import InputFile, parsing
 
-_PLACE = re.compile(rb"""r=["']([A-Za-z]*+)([0-9]++)[^<>]*+(?<!/)>""")
+_PLACE = re.compile(rb"""r=["']([A-Za-z]*+)([0-9]++)[^<>]{0,200}+(?<!/)>""")
 _HAS_FORMULA = re.compile(rb"f(?<=[<:]f)[\s>/]")
 _FORMULA = re.compile(
     rb"""<(?:\w++:)?c\s(?=[^<>]*?r=["']([A-Z]++)([0-9]++))([^<>]*+)>\s*+"""
@@ -106,8 +106,8 @@ def _column(letters: bytes) -> int:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, CellError):
+    if type(value) is CellError:
         return value.value
-    if isinstance(value, bool):
+    if type(value) is bool:
         return str(value).upper()
     return str(value).removesuffix(".0").removesuffix(" 00:00:00")

@@ -24,7 +24,10 @@ SUFFIX_FORMATS = {
 _DEFAULTS = ReadOptions()
 _FIRST_LOOK_BYTES = 2**16
 _FIRST_LOOK_LINES = 50
-_JSON_START = rb'\s*+((\[\s*+)*+\{\s*+"[^"\n]*+"\s*+:|(\[\s*+)++"(?:[^"\\\n]|\\.)*+"\s*+[,\]]\s*+(["\[\],]|\Z))'
+_JSON_START = (
+    rb'\s*+((\[\s*+)*+\{\s*+"[^"\n]*+"\s*+:'
+    rb'|(\[\s*+)++"(?:[^"\\\n]|\\.)*+"\s*+[,\]]\s*+(["\[\],]|\Z))'
+)
 _CSV_HEADER = rb'(?i)(?=.*\b(text|content|body|review|sentence|message)\b)[\w"]*+([,;|][\w"]++)++'
 _RECORD_MARKERS = {rb"\.I\s+[0-9]+": r"^\.I\s", rb"(?i)<doc[ >].*": "(?i)^<doc[ >]"}
 

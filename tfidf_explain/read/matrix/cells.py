@@ -134,11 +134,12 @@ def _require_inside(name: str, word: str, axis: Axis, index: Ints, complete: boo
 
 
 def _require_listed_once(name: str, axes: tuple[Axis, Axis], rows: Ints, columns: Ints) -> None:
-    keys = rows * (2 * limits.MATRIX_SIDE) + columns
-    ordered = np.sort(keys)
-    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    keys = rows * (2 * limits.MATRIX_SIDE)
+    keys += columns
+    keys.sort()
+    repeated = keys[1:][keys[1:] == keys[:-1]]
     if len(repeated):
-        at = np.flatnonzero(keys == repeated[0])[0]
+        at = np.flatnonzero(rows * (2 * limits.MATRIX_SIDE) + columns == repeated[0])[0]
         row, column = (
             excerpt(axis.labels[index[at]]) if axis.labels else index[at]
             for axis, index in zip(axes, (rows, columns), strict=True)

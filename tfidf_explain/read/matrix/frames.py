@@ -32,7 +32,8 @@ SHAPE = re.compile(
 )
 """A line in which pandas, Polars, a tibble, R's Matrix, quanteda or tm states the shape."""
 BOXED = re.compile(
-    r"^(?=.*[-=─═╌]{2}|\|-\|)(?=.*[|+\u2502-\u254b\u2551-\u257f])[-=:+| \u2500-\u257f]++\r?$|^-RECORD 0-",
+    r"^(?=.*[-=─═╌]{2}|\|-\|)(?=.*[|+\u2502-\u254b\u2551-\u257f])"
+    r"[-=:+| \u2500-\u257f]++\r?$|^-RECORD 0-",
     re.MULTILINE,
 )
 """The rule of a Markdown table, of a table in a box, or above a record that Spark shows."""

@@ -131,7 +131,9 @@ def units_of(printed: Printed) -> Floats:
         return np.where(is_finite, _unit(decimals), 0)
     telling = slice(None) if is_telling.all() else is_telling
     sizes, places = np.abs(values[telling]), decimals[telling]
-    leading = np.floor(np.log10(sizes)).astype(np.int16) + 1
+    logs = np.log10(sizes)
+    leading = np.floor(logs, out=logs).astype(np.int16) + 1
+    del logs
     digits = leading + places
     longest, finest = digits.max(), places.max()
     implied = np.minimum(finest, longest - leading)
@@ -148,7 +150,7 @@ def units_of(printed: Printed) -> Floats:
 
 
 def _unit(decimals: Ints) -> Floats:
-    return _UNITS.take(decimals + _MOST_DECIMALS, mode="clip")
+    return _UNITS[np.clip(decimals + _MOST_DECIMALS, 0, 2 * _MOST_DECIMALS)]
 
 
 def _evenly_rounded(sizes: Floats, full_length: Mask) -> bool:

@@ -10,8 +10,9 @@ from itertools import chain, islice
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from tfidf_explain.arrays import Ints, Strings, concat, encode, offsets_of
+from tfidf_explain.arrays import Ints, Strings, offsets_of, to_numpy
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.columns import (
     DOCUMENT_NAMES,
@@ -153,6 +154,7 @@ def _read_long(
         labelled = pool.map(_labelled, (docs, [part([term]) for part in parts]))
         numbers = [grid.numbers(part, [value], at) for part, at in zip(parts, starts, strict=False)]
         (doc_labels, rows), (term_labels, columns) = labelled
+    del parts, docs  # the text takes more memory than all that follows
     if "" in doc_labels:
         raise InputError(
             f"{grid.table.origin.name} has a row with no document.", "fill it in, or remove the row"
@@ -178,8 +180,9 @@ def _read_long(
 
 
 def _labelled(parts: list[Strings]) -> tuple[list[str], Ints]:
-    distinct, indexes = encode(concat(parts))
-    return distinct.to_pylist(), indexes
+    chunks = pa.chunked_array(parts).dictionary_encode().chunks
+    indexes = np.concatenate([to_numpy(chunk.indices) for chunk in chunks], dtype=np.int64)
+    return chunks[-1].dictionary.to_pylist(), indexes
 
 
 def _holds_labels(grid: _Grid, column: int) -> bool:
