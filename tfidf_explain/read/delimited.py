@@ -23,10 +23,6 @@ SEPARATORS = "\t;,|"
 _ONE_COLUMN = "\0"  # no text file holds it
 _SAMPLE_CHARACTERS = 2**20
 _QUOTED_WHOLE = re.compile(r' *+"(?:[^"]|"")*+"\s*+|[^"]*+')
-_QUOTES_HINT = (
-    "if quotation marks are part of the text, add --quotes none; otherwise double each one "
-    'inside a cell (""), and check that the file is not cut short'
-)
 
 
 @dataclass(frozen=True)
@@ -40,6 +36,8 @@ class Delimited:
     padded: bool = False
     """Whether a space follows each separator."""
     skip: int = 0
+    hint: str = "double each quotation mark inside a cell, and check that the file is not cut short"
+    """What to do about faulty quotes."""
 
     def rows(self) -> Iterator[Row]:
         """Every row of the file."""
@@ -72,7 +70,7 @@ class Delimited:
                 problem = "a quote is opened and never closed"
             else:
                 problem = "a quoted cell goes on after its closing quote"
-            raise InputError(f"{self.source.name}, line {line}: {problem}.", _QUOTES_HINT) from None
+            raise InputError(f"{self.source.name}, line {line}: {problem}.", self.hint) from None
 
     @property
     def is_tabbed(self) -> bool:
@@ -86,7 +84,7 @@ class Delimited:
             raise InputError(
                 f"{self.source.name}, lines {first} to {last} could be separate rows, "
                 "or one row with a quoted cell.",
-                "add --quotes none if quotation marks are part of the text, or else --quotes csv",
+                self.hint,
             )
 
 

@@ -28,7 +28,7 @@ def is_header(first: list[str], columns: Sequence[Sequence[str]]) -> bool | None
     numbers, corner, labels = list(filter(is_numeral, first)), first[0], columns[0]
 
     # Usual names throughout, or an empty corner above the rows' labels.
-    if all(_is_usual(cell) for cell in first if cell.strip()):
+    if all(is_usual_name(cell) for cell in first if cell.strip()):
         return True
     labelled = all(labels) and (are_words(labels) or not any(map(is_fraction, labels)))
     if not corner and labels and labelled and terse:
@@ -44,7 +44,7 @@ def is_header(first: list[str], columns: Sequence[Sequence[str]]) -> bool | None
         all_numbered = numbers == first and corner == "0" and any(map(is_word, below))
         if all_numbered or len(numbers) > (1 if any(map(is_fraction, below)) else 2):
             return True
-    if _is_usual(corner) and corner not in labels:
+    if is_usual_name(corner) and corner not in labels:
         return True
     # A cell that comes again in its column, or a number as long as those below it.
     if any(cell in column for cell, column in pairs) or any(
@@ -53,11 +53,11 @@ def is_header(first: list[str], columns: Sequence[Sequence[str]]) -> bool | None
         return False
     # A usual name, or a word above a column of a few labels that is none of them.
     labels_below = any(0 < len(set(column)) * _ROWS_PER_LABEL <= len(column) for _, column in pairs)
-    return any(map(_is_usual, first)) or (labels_below and terse) or None
+    return any(map(is_usual_name, first)) or (labels_below and terse) or None
 
 
-def _is_usual(cell: str) -> bool:
-    """`Review Text` and `cleaned_text` are names, but `Great review` may be a document."""
+def is_usual_name(cell: str) -> bool:
+    """Whether a cell is a usual name: `Review Text` or `clean_text`, but not `Great review`."""
     name = folded(cell[:100])
     known = [word in USUAL_NAMES for word in name.split("_")]
     by_words = all(known) or (any(known) and cell.strip().isidentifier())

@@ -15,7 +15,10 @@ from tfidf_explain.read.header import TITLE_ROWS, extent, is_header, title_rows
 from tfidf_explain.read.options import ReadOptions
 from tfidf_explain.read.source import InputFile, Location, excerpt, require_string
 
-_DEFAULTS = ReadOptions()
+_QUOTES_HINT = (
+    "if quotation marks are part of the text, add --quotes none; if they enclose cells, double "
+    "those inside a cell, check that the file is not cut short, and give --quotes csv"
+)
 _SAMPLE_CELLS = 20_000
 
 
@@ -35,6 +38,7 @@ class Table:
     """How many empty cells followed the header's last name."""
     unstored: Mapping[int, str] = field(default_factory=dict)
     """For each column of a sheet that has a formula with no stored value, the first such cell."""
+    has_title: bool = False
 
     @cached_property
     def sample(self) -> list[list[str]]:
@@ -130,10 +134,14 @@ def is_workbook(source: InputFile) -> bool:
 def open_table(
     source: InputFile,
     names: Collection[str],
-    options: ReadOptions = _DEFAULTS,
+    options: ReadOptions | None = None,
     separators: str = SEPARATORS,
 ) -> Table:
-    """Opens a CSV, TSV or xlsx file. `names` are folded names that tell a header from a title."""
+    """Opens a CSV, TSV or xlsx file. `names` are folded names that tell a header from a title.
+
+    Hints name the flags for reading only where there are `options`, as a matrix has none.
+    """
+    has_flags, options = options is not None, options or ReadOptions()
     rows: Callable[[], Iterator[Row]]
     notes: tuple[str, ...] = ()
     file = None
@@ -148,6 +156,7 @@ def open_table(
             notes = (f"Read the sheet {excerpt(title)}; to read another, move it first.",)
     else:
         file = sniff(source, names, separators, options.quotes)
+        file = replace(file, hint=_QUOTES_HINT) if has_flags else file
         origin, rows = Location(source.name, "line"), file.rows
         kind = {"\t": "TSV", " ": "table"}.get(file.separator, "CSV")
         if file.quotes != options.quotes:
@@ -170,4 +179,6 @@ def open_table(
     width = extent(header)
     width += any(header[width : width + 1]) and any(extent(row) == width + 1 for _, row in top)
     unnamed = len(header) - width
-    return Table(origin, kind, header[:width], line, body, notes, file, unnamed, unstored)
+    return Table(
+        origin, kind, header[:width], line, body, notes, file, unnamed, unstored, start > 0
+    )

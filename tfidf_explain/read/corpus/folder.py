@@ -94,12 +94,14 @@ def _parts(name: str, files: list[str], options: ReadOptions) -> list[str]:
     kinds = set(formats.values())
     asked = options.input_format or options.split or (options.column and None not in kinds)
     are_tables = len(kinds) == 1 and not kinds & {None, "json"}
-    if asked or are_tables or all(_PART.match(Path(file).name) for file in data):
+    is_job = len(data) < len(files)
+    if asked or are_tables or is_job or all(_PART.match(Path(file).name) for file in data):
         return sorted(data, key=lambda file: re.sub(r"[0-9]+", lambda n: n[0].zfill(20), file))
     if tables := [file for file in sorted(data) if formats[file]]:
+        fix = "name that file, or move it out" if None in kinds else "pick the text with --column"
         raise InputError(
             f"{Path(name, tables[0])} would be read as prose, as one document.",
-            "name that file, or move it out; with --input-format files, every file is a document",
+            f"{fix}; with --input-format files, each whole file is a document",
         )
     return []
 

@@ -70,10 +70,12 @@ def _is_sentence(token: Any, row: list[Any]) -> bool:
     """Three words or more that do not overlap another token, as an n-gram would."""
     if not isinstance(token, str) or not _SENTENCE.search(token):
         return False
+    if len(row) == 1:
+        return " " in token  # one run of Chinese may be a token that the user meant
     head, tail = token.rsplit(None, 1)[0], token.split(None, 1)[-1]
     others = [other for other in row if isinstance(other, str) and other != token]
     overlaps = any(other.startswith(tail) or other.endswith(head) for other in others)
-    return not overlaps or len(row) < 2
+    return not overlaps
 
 
 def _labelled_texts(rows: list[list[Any]]) -> list[Any]:

@@ -16,6 +16,7 @@ from tfidf_explain.read.columns import (
 )
 from tfidf_explain.read.corpus.batching import Record, batches_of, with_distinct_ids
 from tfidf_explain.read.corpus.model import Batch, Corpus
+from tfidf_explain.read.header import is_usual_name
 from tfidf_explain.read.numerals import is_index
 from tfidf_explain.read.options import ReadOptions
 from tfidf_explain.read.source import InputFile, excerpt
@@ -80,7 +81,8 @@ def _has_header(table: Table, asked: set[str]) -> bool:
         )
     if headed or picked:
         return True
-    if headed is False and prose and len(header) > 1 and not any("title" in n for n in table.notes):
+    in_doubt = table.has_title or len(header) == 1 or any(map(is_usual_name, header))
+    if headed is False and prose and not in_doubt:
         return False
     longest = max(range(len(header)), key=lambda at: sum(map(len, table.columns[at])))
     raise InputError(

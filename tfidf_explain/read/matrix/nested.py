@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any
 
 import numpy as np
@@ -14,133 +12,92 @@ from tfidf_explain.arrays import Floats, strings
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.matrix.cells import axis_of, keyed_axis, matrix_of, positions, with_terms
 from tfidf_explain.read.matrix.literals import (
-    INDEX,
-    NUMBER,
-    OPENER,
-    QUOTED,
     Annotated,
     Digits,
-    parse_value,
-    unexpected,
 )
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.read.matrix.printed import Printed, parse_numbers
 from tfidf_explain.read.matrix.tables import read_table
 from tfidf_explain.read.numerals import is_index, is_word
 from tfidf_explain.read.source import excerpt, require_string
-from tfidf_explain.read.table import table_of
+from tfidf_explain.read.table import Table, table_of
 
 HINT = "give a {term: weight}, a list of (term, weight) or a row of numbers for each document"
-PRINTED_VALUE = re.compile(
-    # After any label comes a bracket, but not R's row name [1,] nor pandas' [3 rows x 4 columns].
-    r"""^(?:[^\n\[{\t|"]{0,200}:|[^\n\[{\t;|",]{0,80}?) *+"""
-    rf"(?!\[,|\[{INDEX}(?:,?\][ ,;\t]++[^\s\[]| rows x))(?={OPENER.pattern})"
-    rf"""(?:[\[\]{{}}(,\s]|[A-Za-z][\w.]*+\(|<class '\w++'>){{1,400}}+"""
-    rf"(?:(?:{QUOTED}|{NUMBER})[\s,:\])]|\w++ ?[:=])",
-    re.MULTILINE,
-)
-"""Finds a line on which a list, dict or array is printed."""
-
-
-def read_printed(text: str, name: str) -> ObservedMatrix:
-    """Reads one printed value, or a value for each document with any label before each."""
-    first = PRINTED_VALUE.search(text)
-    position = first.start() if first else 0
-    if empty := re.search(r"\[\]|\{\}", text[:position]):  # the first document has no terms
-        position = empty.start()
-    values: list[Any] = []
-    labels, starts, end = [], [], 0
-    while opening := OPENER.search(text, position):
-        between = text[end : opening.start()]
-        if values and re.search(r"[\]}]|[0-9]\.[0-9]|\A[ ,;]*+[^\s,;]", between):
-            raise unexpected(text, end, name, "printed value")
-        labels.append(between.strip(" \n\t,;:=->").rpartition("\n")[2].strip())
-        value, end = parse_value(text, opening.start(), name)
-        values.append(value)
-        starts.append(opening.start())
-        position = end
-    if not values or re.search(r"[\])}]|[0-9]\.[0-9]|\A[ ,;.]*+[^\s,;.]", text[end:]):
-        raise unexpected(text, end, name, "printed value")
-    value = values[0] if len(values) == 1 else values
-    if len(values) > 1 and not split_terms(values):
-        if _is_table(values[0]) and len(values[0]) > 1:
-            raise unexpected(text, starts[1], name, "printed value")
-        rows = [each[0] if _is_table(each) and len(each) == 1 else each for each in values]
-        numbers = [re.findall(r"[0-9]++", label)[:1] for label in labels]
-        labels = list(chain(*numbers)) if all(numbers) else labels
-        is_labelled = all(labels) and len(set(labels)) == len(labels)
-        if not is_labelled and len(set(labels[1:])) > 1:
-            raise InputError(
-                f"{name} has values labelled {excerpt(labels)}, not one for each document.",
-                "keep only the weights",
-            )
-        value = dict(zip(labels, rows, strict=True)) if is_labelled else rows
-    matrix = from_nested(value, name, "printed values", printed=True)
-    return replace(matrix, float32="float32" in text)
 
 
 def from_nested(
     value: Any, name: str, form: str, printed: bool, complete: bool = True
 ) -> ObservedMatrix:
-    """With `printed`, a weight is only as exact as its digits."""
+    """Reads rows, one row or a list of cells. A `printed` weight is as exact as its digits."""
     if pair := split_terms(value):
         return with_terms(from_nested(pair[0], name, form, printed), pair[1])
-    shape: tuple[int, ...] = ()
-    if isinstance(value, Annotated):
-        value, shape = ([value], ()) if len(value.shape) == 1 else (value.value, value.shape)
-    if isinstance(value, Mapping) and _is_list(value.get("documents")):
-        value = value["documents"]
-    if isinstance(value, Mapping) and value and all(isinstance(key, tuple) for key in value):
-        value = [(*key, weight) for key, weight in value.items()]
-    if not isinstance(value, Mapping) and not _is_list(value):
-        raise InputError(f"{name} is {excerpt(value)}, not a matrix.", HINT)
-    items = list(value.values() if isinstance(value, Mapping) else value)
-    ids = list(map(str, value)) if isinstance(value, Mapping) else None
-    if items and (_is_scalar(items[0]) or (ids is None and _are_pairs(items))):
-        items, ids = [value], None
-    elif ids is None and (matrix := _from_records(items, name, form, not printed)):
-        return matrix
-    elif items and all(isinstance(item, Annotated) and item.id for item in items):
-        ids = [item.id for item in items]
-    rows = [
-        _cells(item, f"{name}, row {at}") for at, item in enumerate(items, 1) if item is not ...
-    ]
-    gaps = [at for at, item in enumerate(items) if item is ...]
+    items, ids, shape = _rows(value, name)
+    if ids is None and (table := _table(items, name, form)):
+        return read_table(table, headed=isinstance(items[0], Mapping), exact=not printed)
+    rows = [_cells(row, f"{name}, row {at}") for at, row in enumerate(items, 1) if row is not ...]
+    gaps = [at for at, row in enumerate(items) if row is ...]
+    widths = {row.shape[-1] for row in items if isinstance(row, Annotated)} | set(shape[1:2])
+    keys = list(chain.from_iterable(keys or () for keys, _ in rows))
+    is_dense = any(keys is None for keys, _ in rows)
+    if len(widths) > 1 or len(gaps) > 1 or (is_dense and keys):
+        raise InputError(f"The rows of {name} are not all of one kind and length.", HINT)
     height = shape[0] if shape else None if gaps or not complete else len(rows)
     row_axis = Axis(height) if ids is None else axis_of(ids) if complete else Axis(None, tuple(ids))
-    sizes = {item.shape[-1] for item in items if isinstance(item, Annotated)} | set(shape[1:2])
-    keys, weights = (list(chain.from_iterable(row[at] or () for row in rows)) for at in (0, 1))
-    is_dense = any(row[0] is None for row in rows)
-    if len(sizes) > 1 or len(gaps) > 1 or (is_dense and keys):
-        raise InputError(f"The rows of {name} are not all of one kind and length.", HINT)
-    width = next(iter(sizes), None)
-    if is_dense:
-        layouts = {(len(row), *(at for at, x in enumerate(row) if x is ...)) for _, row in rows}
-        (length, *gap), *others = layouts
-        if others or len(gap) > 1:
-            raise InputError(f"The rows of {name} differ in length.", HINT)
-        column_axis = Axis(width if gap else length)
-        columns = np.tile(positions(length - len(gap), gap, width), len(rows))
-        weights, complete = [x for x in weights if x is not ...], complete and not gap
-        lengths = [length - len(gap)] * len(rows)
-    else:
-        column_axis, columns = _columns(keys, width, name)
-        lengths = [len(row[1]) for row in rows]
-    # A dict of dicts, or of lists, may as well have a term for each key.
-    is_sure = ids is None or all(map(is_index, ids))
-    numbers = _numbers(weights, name, printed)
+    width, weights = next(iter(widths), None), [weights for _, weights in rows]
+    column_axis, columns = (
+        _dense_columns(weights, width, name) if is_dense else _keyed_columns(keys, width, name)
+    )
+    shown = [[weight for weight in row if weight is not ...] for row in weights]
+    numbers = list(chain.from_iterable(shown))
+    if len(numbers) != len(columns):
+        raise InputError(f"{name} has '...' in place of a weight.", "print all of it")
+    # A dict of dicts may as well have a term for each key, and rows of numbers say nothing.
+    is_sure = not is_dense if ids is None else all(map(is_index, ids))
     return matrix_of(
         name,
         form,
         (row_axis, column_axis),
-        (np.repeat(positions(len(rows), gaps, height), lengths), columns),
-        numbers,
-        rows_are_documents=(is_sure and not (is_dense and ids is None)) or None,
-        complete=complete and not gaps,
-        float32=bool(weights) and isinstance(weights[0], np.float32),
+        (np.repeat(positions(len(rows), gaps, height), list(map(len, shown))), columns),
+        _numbers(numbers, name, printed),
+        rows_are_documents=is_sure or None,
+        complete=complete and not gaps and len(numbers) == sum(map(len, weights)),
+        float32=bool(numbers) and isinstance(numbers[0], np.float32),
         listed=not is_dense,
         exact=not printed,
     )
+
+
+def _rows(value: Any, name: str) -> tuple[list[Any], list[str] | None, tuple[int, ...]]:
+    """The rows that a value holds, their names if they have any, and the shape if it is stated."""
+    if isinstance(value, Annotated):
+        is_row = len(value.shape) < 2 or not _is_list(value.value)
+        return ([value], None, ()) if is_row else (list(value.value), None, value.shape)
+    if isinstance(value, Mapping) and _is_list(value.get("documents")):
+        value = value["documents"]
+    if isinstance(value, Mapping):
+        if value and all(isinstance(key, tuple) for key in value):
+            return [(*key, weight) for key, weight in value.items()], None, ()
+        if value and not _is_scalar(next(iter(value.values()))):
+            return list(value.values()), list(map(str, value)), ()
+        return [value], None, ()
+    if not _is_list(value):
+        raise InputError(f"{name} is {excerpt(value)}, not a matrix.", HINT)
+    items = list(value)
+    if items and (_is_scalar(items[0]) or are_pairs(items)):
+        return [items], None, ()
+    named = list(takewhile(bool, map(_named_row, items)))
+    if items and len(named) == len(items):
+        return [pair[1] for pair in named], [str(pair[0]) for pair in named], ()
+    return items, None, ()
+
+
+def _named_row(item: Any) -> tuple[Any, ...]:
+    """The name and the row of ("a.txt", {...}), {"id": 1, "weights": {...}} or a Spark Row."""
+    if isinstance(item, Annotated):
+        return (item.id, item) if item.id else ()
+    parts = tuple(item.values()) if isinstance(item, Mapping) and len(item) == 2 else item
+    is_pair = isinstance(parts, list | tuple) and len(parts) == 2
+    return tuple(parts) if is_pair and _is_scalar(parts[0]) and not _is_scalar(parts[1]) else ()
 
 
 def split_terms(value: Any) -> tuple[Any, list[str]] | None:
@@ -161,7 +118,7 @@ def split_terms(value: Any) -> tuple[Any, list[str]] | None:
     return None
 
 
-def _from_records(items: list[Any], name: str, form: str, exact: bool) -> ObservedMatrix | None:
+def _table(items: list[Any], name: str, form: str) -> Table | None:
     """Rows with a word in them are a table: (doc, term, weight), or a name before the weights."""
     first = items[0] if items else None
     cells = list(first.values()) if isinstance(first, Mapping) else first
@@ -171,11 +128,10 @@ def _from_records(items: list[Any], name: str, form: str, exact: bool) -> Observ
         return None
     if not isinstance(first, Mapping):
         rows = [item if _is_list(item) else [item] for item in items]
-        table = table_of(name, form, rows[0], rows[1:])
-        return read_table(table, exact=exact)
+        return table_of(name, form, rows[0], rows[1:])
     header = list(dict.fromkeys(key for item in items if isinstance(item, Mapping) for key in item))
     rows = [list(map(item.get, header)) if isinstance(item, Mapping) else [item] for item in items]
-    return read_table(table_of(name, form, header, rows), headed=True, exact=exact)
+    return table_of(name, form, header, rows)
 
 
 def _cells(row: Any, place: str) -> tuple[list[Any] | None, list[Any]]:
@@ -196,7 +152,16 @@ def _cells(row: Any, place: str) -> tuple[list[Any] | None, list[Any]]:
     return [key for key, _ in pairs], [weight for _, weight in pairs]
 
 
-def _columns(keys: list[Any], width: int | None, name: str) -> tuple[Axis, Any]:
+def _dense_columns(rows: list[list[Any]], width: int | None, name: str) -> tuple[Axis, Any]:
+    layouts = {(len(row), *(at for at, cell in enumerate(row) if cell is ...)) for row in rows}
+    (length, *gaps), *others = layouts
+    if others or len(gaps) > 1:
+        raise InputError(f"The rows of {name} differ in length.", HINT)
+    columns = positions(length - len(gaps), gaps, width)
+    return Axis(width if gaps else length), np.tile(columns, len(rows))
+
+
+def _keyed_columns(keys: list[Any], width: int | None, name: str) -> tuple[Axis, Any]:
     if all(not _is_term(key) and is_index(str(key)) for key in keys):
         return Axis(width), list(map(int, keys))
     axis, columns = keyed_axis([key if _is_scalar(key) else None for key in keys])
@@ -232,7 +197,7 @@ def _is_list(value: Any) -> bool:
     )
 
 
-def _are_pairs(items: list[Any]) -> bool:
+def are_pairs(items: list[Any]) -> bool:
     """Whether these are one document's (term, weight), and not rows of two numbers."""
     return all(
         isinstance(item, list | tuple)
@@ -241,8 +206,3 @@ def _are_pairs(items: list[Any]) -> bool:
         and (any(map(_is_term, item)) or (isinstance(item, tuple) and is_index(str(item[0]))))
         for item in items
     )
-
-
-def _is_table(value: Any) -> bool:
-    rows = isinstance(value, list) and bool(value) and all(isinstance(row, list) for row in value)
-    return rows and not _are_pairs(value)

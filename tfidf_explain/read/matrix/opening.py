@@ -14,7 +14,8 @@ from tfidf_explain.read.matrix.lines import SCIPY, is_labelled, read_labelled, r
 from tfidf_explain.read.matrix.literals import without_prompts
 from tfidf_explain.read.matrix.market import BANNER, read_market
 from tfidf_explain.read.matrix.model import ObservedMatrix
-from tfidf_explain.read.matrix.nested import PRINTED_VALUE, from_nested, read_printed
+from tfidf_explain.read.matrix.nested import from_nested
+from tfidf_explain.read.matrix.pasted import PRINTED_VALUE, read_printed
 from tfidf_explain.read.matrix.series import SERIES_FOOTER, read_bare_series, read_series
 from tfidf_explain.read.matrix.tables import HEADER_NAMES, read_table
 from tfidf_explain.read.source import InputFile, PathLike, open_source
