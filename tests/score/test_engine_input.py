@@ -112,6 +112,7 @@ REFUSED = {
     "not a finite": [node("x", "a"), node(10**400, "a"), "NaN = sum of:\n  1 = a:b"],
     "lacks its description": [node(1, "sum of:", 3)],
     '"explain": true': ["", "some\nprose", {"hits": {"hits": [{"_id": "1"}]}}],
+    "200,000 nodes": [[[{"a": 1}] * 200_001]],
     "no hits": [{"hits": {"hits": []}}],
     "no such index": [{"error": {"reason": "no such index"}}],
     "does not exist": ["no-such-file.json"],
@@ -132,7 +133,7 @@ def test_huge_input_is_refused(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="32 MiB"):
         explain(path)
     monkeypatch.setattr(model, "MAX_NODES", 10)
-    with pytest.raises(InputError, match="over 10 lines"):
+    with pytest.raises(InputError, match="over 10 nodes"):
         explain(TEXT)
 
 

@@ -45,11 +45,15 @@ class NodeMaker:
         self.source = source
         self._made = 0
 
+    def count(self, parts: int) -> None:
+        """Counts nodes, or the items of a list that is searched for them, against the limit."""
+        self._made += parts
+        if self._made > MAX_NODES:
+            raise too_large(self.source, f"{MAX_NODES:,} nodes")
+
     def make(self, value: object, description: str, depth: int, is_match: bool = True) -> Node:
         """A node with no details yet."""
-        self._made += 1
-        if self._made > MAX_NODES:
-            raise too_large(self.source, f"{MAX_NODES:,} lines of explanation")
+        self.count(1)
         if depth > MAX_DEPTH:
             raise self.too_deep()
         if (number := as_number(value)) is None:

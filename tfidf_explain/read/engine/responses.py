@@ -21,6 +21,7 @@ def hits_in(value: object, maker: NodeMaker, depth: int = 0) -> Iterator[Hit]:
     if depth > MAX_DEPTH:
         raise maker.too_deep()
     if isinstance(value, list | tuple):
+        maker.count(len(value))
         for item in filter(None, value):
             yield from hits_in(item, maker, depth + 1)
     elif not isinstance(value, Mapping):

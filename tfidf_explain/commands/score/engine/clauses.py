@@ -27,6 +27,20 @@ class Clause:
     """What its value is multiplied by on the way up to the score."""
     outcome: str
 
+    @property
+    def description(self) -> str:
+        """The engine's words for the clause, from the node that says what it is."""
+        stated = self.node.stated
+        if self.kind == rules.FILTER and stated.details:
+            stated = stated.details[-1]
+        elif not self.node.rule.name:
+            unknown = [n for n in self.node.nodes() if n.rule.operation == rules.TRUSTED]
+            if len(unknown) == 1 and unknown[0].value == self.node.value:
+                stated = unknown[0].stated
+            elif stated.description in ("min of:", "Math.min of") and stated.details:
+                stated = stated.details[0]
+        return stated.description.removesuffix(", product of:")
+
 
 @dataclass(frozen=True)
 class ScoredHit:

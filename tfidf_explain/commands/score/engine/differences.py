@@ -135,7 +135,7 @@ def _coords(nodes: Iterable[Recomputed]) -> str:
 def _other_clauses(a: ScoredHit, b: ScoredHit) -> str:
     ours, theirs = (
         {
-            brief(each.node.stated.description): each.node.value
+            brief(each.description): each.node.value
             for each in hit.clauses
             if each.kind in (rules.TRUSTED, rules.CONSTANT, MULTIPLIER)
             and each.node.rule.name != "coord"

@@ -77,21 +77,7 @@ def _clause(clause: Clause, scored: ScoredHit) -> EngineClause:
         working = Derivation("weight", node.value, term.label, "product", factors)
         counts = {name: term.values(name) for name in term.leaves}
         return EngineClause("term", term.field, term.text, *amounts, term.formula, counts, working)
-    return EngineClause(clause.kind, "", _description(clause), *amounts)
-
-
-def _description(clause: Clause) -> str:
-    """The engine's words for a clause, from the node that says what it is."""
-    stated = clause.node.stated
-    if clause.kind == rules.FILTER and stated.details:
-        stated = stated.details[-1]
-    elif not clause.node.rule.name:
-        unknown = [n for n in clause.node.nodes() if n.rule.operation == rules.TRUSTED]
-        if len(unknown) == 1 and unknown[0].value == clause.node.value:
-            stated = unknown[0].stated
-        elif stated.description in ("min of:", "Math.min of") and stated.details:
-            stated = stated.details[0]
-    return stated.description.removesuffix(", product of:")
+    return EngineClause(clause.kind, "", clause.description, *amounts)
 
 
 def _mismatches(node: Recomputed, term: str | None) -> Iterator[EngineMismatch]:

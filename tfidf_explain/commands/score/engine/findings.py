@@ -105,7 +105,7 @@ def _scaled_boost(terms: Sequence[Term]) -> _Findings:
         message = f"Each boost reads as the query's own times k1 + 1: {some(sums)}."
     message += (
         " Elasticsearch 7 and later, and OpenSearch before 3, put that factor into every boost"
-        " unasked. It changes no order."
+        " unasked. It scales every term alike."
     )
     if any(term.operation("tf") == bm25.SCALED_SATURATION for term in terms):
         message += (
@@ -197,6 +197,6 @@ def _query_norm(hits: _Hits) -> _Findings:
     ]
     template = (
         "queryNorm is 1/√(the sum of (boost × idf)²) over all the query's clauses, even those "
-        "that do not match and so are not shown. Here {}. Within a shard it changes no order."
+        "that do not match and so are not shown. Here {}. It is the same for all of a shard."
     )
     return _finding("query-norm", template, items)

@@ -52,8 +52,12 @@ class Term:
 
     def operation(self, name: str) -> str | None:
         """The expression of the tf or the idf."""
-        found = (each.rule for each in self.node.nodes() if each.rule.name == name)
-        return next((r.operation for r in found if r.operation not in rules.COMBINATIONS), None)
+        return self._operations.get(name)
+
+    @cached_property
+    def _operations(self) -> dict[str, str]:
+        found = (node.rule for node in self.node.nodes())
+        return {r.name: r.operation for r in found if r.operation not in rules.COMBINATIONS}
 
     @property
     def label(self) -> str:
