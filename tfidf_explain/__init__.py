@@ -13,6 +13,7 @@ from tfidf_explain.errors import FormulaError, InputError, MissingExtraError, Tf
 if TYPE_CHECKING:
     from tfidf_explain.api.checks import Check, Rules, check, rules
     from tfidf_explain.api.diff import Diff, diff
+    from tfidf_explain.api.engine import EngineExplanations
     from tfidf_explain.api.explain import Explanation, explain
     from tfidf_explain.api.formula_tools import analyzer, custom
     from tfidf_explain.api.formulas import Formulas, formulas
@@ -28,6 +29,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Check",
     "Diff",
+    "EngineExplanations",
     "Explanation",
     "Formula",
     "FormulaError",
@@ -57,6 +59,7 @@ __all__ = [
 _HOMES = {
     "api.checks": ("check", "Check", "rules", "Rules"),
     "api.diff": ("diff", "Diff"),
+    "api.engine": ("EngineExplanations",),
     "api.explain": ("explain", "Explanation"),
     "api.formula_tools": ("analyzer", "custom"),
     "api.formulas": ("formulas", "Formulas"),

@@ -24,6 +24,7 @@ from tfidf_explain.weighting.evaluator import Evaluator
 
 if TYPE_CHECKING:
     from tfidf_explain.read.matrix import ObservedMatrix
+    from tfidf_explain.read.matrix.functions import MatrixFunction
 
 
 CorpusLike: TypeAlias = str | os.PathLike[str] | Corpus | Iterable[str] | Iterable[Iterable[str]]
@@ -137,16 +138,17 @@ def as_formula(formula: FormulaLike, options: Options) -> Formula:
     return formula_of(formula)
 
 
-def as_matrix(matrix: Any, options: Options) -> ObservedMatrix:
-    """The matrix in a file or in memory."""
+def as_matrix(matrix: Any, options: Options) -> ObservedMatrix | MatrixFunction:
+    """The matrix in a file or in memory, or the function that returns one."""
     from tfidf_explain.read import matrix as observed
+    from tfidf_explain.read.matrix.functions import MatrixFunction
 
     if isinstance(matrix, str | os.PathLike):
         return observed.read_matrix(matrix, options.get("encoding"))
-    return observed.matrix_from(matrix)
+    return MatrixFunction(matrix) if callable(matrix) else observed.matrix_from(matrix)
 
 
-def as_side(side: Any, options: Options) -> Formula | ObservedMatrix:
+def as_side(side: Any, options: Options) -> Formula | ObservedMatrix | MatrixFunction:
     """A side of a comparison: a formula or a matrix."""
     return as_formula(side, options) if is_formula(side) else as_matrix(side, options)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack, overload
 
 from tfidf_explain.api import inputs
 from tfidf_explain.api.inputs import CorpusLike, Docs, FormulaLike, Options
@@ -14,6 +14,9 @@ from tfidf_explain.compare.rankings import TOP
 from tfidf_explain.errors import InputError
 from tfidf_explain.weighting.sample import document_numbers
 
+if TYPE_CHECKING:
+    from tfidf_explain.api.engine import EngineExplanations
+
 
 class Scores(Report, core.Scores):
     """Each formula's ranking for a query, with the working and the causes of any difference."""
@@ -21,8 +24,13 @@ class Scores(Report, core.Scores):
     _layout = "score"
 
 
+@overload
+def score(*, explanation: object, encoding: str | None = None) -> EngineExplanations: ...
+
+
+@overload
 def score(
-    corpus: CorpusLike,
+    corpus: CorpusLike | None = None,
     query: str | Sequence[str] | None = None,
     docs: Docs = None,
     formulas: FormulaLike | Iterable[FormulaLike] = None,
@@ -30,12 +38,34 @@ def score(
     like: int | str | None = None,
     top: int = TOP,
     **options: Unpack[Options],
-) -> Scores:
+) -> Scores: ...
+
+
+def score(
+    corpus: CorpusLike | None = None,
+    query: str | Sequence[str] | None = None,
+    docs: Docs = None,
+    formulas: FormulaLike | Iterable[FormulaLike] = None,
+    *,
+    like: int | str | None = None,
+    top: int = TOP,
+    explanation: object = None,
+    **options: Unpack[Options],
+) -> Scores | EngineExplanations:
     """Ranks documents for a `query`, or by likeness to the document `like`, and derives the scores.
 
     The hits are the `docs`, or else the best `top`. The formulas are `textbook` and `sklearn`
     unless given, and the first is the reference.
+
+    `explanation` stands alone: a search engine's explain output, or a list of them, each as a path,
+    as text or as parsed JSON.
     """
+    if explanation is not None:
+        from tfidf_explain.api.engine import explain_engine_output
+
+        if any(given is not None for given in (corpus, query, docs, formulas, like)):
+            raise InputError("--explanation holds its own counts and formula, so it stands alone.")
+        return explain_engine_output(explanation, options.get("encoding"))
     if isinstance(top, bool) or not isinstance(top, int) or top < 1:
         raise InputError(f"--top must be a whole number of at least 1, not {top!r}.")
     if (query is None) == (like is None):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ import click
 import tfidf_explain
 from tfidf_explain.cli import options
 from tfidf_explain.cli.running import run
+from tfidf_explain.errors import InputError
 from tfidf_explain.report.formats import REPORTS
 
 
@@ -51,6 +53,13 @@ from tfidf_explain.report.formats import REPORTS
     multiple=True,
     help="Repeatable; the first is the reference.  [default: textbook, sklearn]",
 )
+@click.option(
+    "--explanation",
+    type=options.FILE,
+    multiple=True,
+    metavar="FILE",
+    help="In place of CORPUS, a search engine's explain output, or - for standard input. Repeatable.",
+)
 @options.counts()
 @options.reading()
 @options.scheduler()
@@ -58,4 +67,13 @@ from tfidf_explain.report.formats import REPORTS
 def command(**flags: Any) -> None:
     """Ranks the documents under each formula, derives a score term by term, and proves which
     parameters change the scores and the order."""
-    run(tfidf_explain.score, REPORTS, flags, flags["formulas"])
+    if not (files := flags.pop("explanation")):
+        run(tfidf_explain.score, REPORTS, flags, flags["formulas"])
+    elif any(
+        flags[name] for name in ("corpus", "text", "counts", "query", "like", "docs", "formulas")
+    ):
+        raise InputError("--explanation holds its own counts and formula, so it stands alone.")
+    else:
+        kept = {name: flags[name] for name in ("output", "format", "encoding")}
+        paths = [name if name == "-" else Path(name) for name in files]
+        run(tfidf_explain.score, REPORTS, kept | {"explanation": paths}, corpora=files)

@@ -113,6 +113,10 @@ class CorpusScanner:
         self.scan([analyzer])
         return self._statistics[self._key(analyzer)]
 
+    def has_counted(self, analyzer: Analyzer) -> bool:
+        """Whether the analyzer's statistics are at hand."""
+        return self._key(analyzer) in self._statistics
+
     def is_in_form(self, unicode_form: str | None) -> bool:
         """Whether a pass has shown that this form changes no document."""
         return unicode_form is None or self._not_in_form.get(unicode_form) == []

@@ -11,7 +11,6 @@ from typing import Any
 from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.notation import text_of
-from tfidf_explain.report import engine_keys
 from tfidf_explain.report.escaping import INVISIBLE
 from tfidf_explain.report.keys import KEYS, MORE_KEYS
 
@@ -31,7 +30,7 @@ def plain(value: Any) -> Any:
         return {key: plain(item) for key, item in value.items()}
     if dataclasses.is_dataclass(value):
         kind = type(value).__name__
-        keys = (entry.split("=") for entry in (KEYS.get(kind) or engine_keys.KEYS[kind]).split())
+        keys = (entry.split("=") for entry in KEYS[kind].split())
         more = MORE_KEYS[kind](value) if kind in MORE_KEYS else {}
         return plain({key[0]: getattr(value, key[-1]) for key in keys} | more)
     if isinstance(value, list | tuple):

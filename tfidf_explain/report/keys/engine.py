@@ -1,4 +1,4 @@
-"""The JSON keys of `score --explanation`, in the form of `keys.KEYS`."""
+"""The JSON keys of `score --explanation`."""
 
 KEYS = {
     "EngineExplanations": "explanations differences findings",
