@@ -1,43 +1,39 @@
-"""How to make one side give the other's numbers: by its own arguments, or else with code."""
+"""Finds the one change that best makes a library give the other side's numbers."""
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.compare.advice import library_called
+from tfidf_explain.compare.advice.library import keywords
+from tfidf_explain.compare.advice.wordings import NO_SWITCH, in_own_words
 from tfidf_explain.compare.proof import hybrid
-from tfidf_explain.formula.model import PARAMETERS, TOKENS, WEIGHTING, Formula
-from tfidf_explain.formula.spelling import spell
-from tfidf_explain.formula.values import is_opaque
+from tfidf_explain.formula.model import PARAMETERS, SCORING, WEIGHTING, Formula
+from tfidf_explain.formula.values import Cut, is_opaque
 from tfidf_explain.presets.arguments import (
-    Setting,
-    build,
-    copies_from,
-    in_own_words,
+    Call,
+    counting_differences,
     library_of,
-    limits_from,
-    spell_setting,
-    with_defaults,
+    nearest_calls,
+    settings_towards,
 )
-from tfidf_explain.presets.preset import Preset
-from tfidf_explain.weighting.alignment import Tolerance
+from tfidf_explain.weighting.alignment import Alignment, Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.stages import Weighting
 
 FIX_DOCUMENTS = 100
 """How many documents a fix is tried on, so that it does not fit by luck."""
-_COMBINATIONS_TRIED = 600
+_CHEAP_TO_COUNT = 200_000  # bytes of corpus, up to which other tokenizers are tried on it
 _BEYOND_PREPARING = {"n_features", "n_docs", "unseen"}  # no change to the input brings these about
 
 
 @dataclass(frozen=True)
 class Fix:
-    """What makes `side` give the numbers of `target`. With no formula and no code, nothing does."""
+    """What makes `side` give the numbers of `target`, or comes nearest. It may be nothing."""
 
     library: str
     side: Formula
@@ -45,64 +41,194 @@ class Fix:
     formula: Formula | None = None
     """A formula that gave the target's numbers on every document tried."""
     arguments: str | None = None
-    """The library's arguments that change."""
+    """The library's arguments that change, as formula text has them."""
     provided: tuple[str, ...] = ()
-    """Parameters that the user must also match outside the library: tokens, or what is fitted."""
+    """Parameters that no plain argument sets, such as tokens or what is fitted."""
     code: str | None = None
+    """The snippet, where the library is scikit-learn and arguments are not enough."""
     no_switch: tuple[str, ...] = ()
+    """The causes for which the library is known to have no argument."""
     documents_tried: int = 0
+    snippet: str | None = None
+    """What to paste, in the library's language: a program, or else the arguments that change."""
+    language: str | None = None
+    left_to_do: tuple[str, ...] = ()
+    """Parameters that the snippet leaves different."""
+    terms_missed: tuple[str, ...] = ()
+    """For a snippet that mends only the causes in hand, the terms whose weights still differ."""
 
 
-def fixes(a: Formula, b: Formula, causes: Collection[str], evidence: Sample) -> tuple[Fix, ...]:
-    """For each side that is a library, B first."""
-    if not causes:
+def fixes(
+    a: Formula, b: Formula, causes: Collection[str], evidence: Sample, keep_a: bool = False
+) -> tuple[Fix, ...]:
+    """The most useful fix, on B if both sides are as good. If there is none, an empty one for each
+    library. With `keep_a`, A is not changed, as when several formulas are compared with it."""
+    if all(PARAMETERS[name].stage == SCORING for name in causes):
         return ()
-    found = [_fix(side, target, causes, evidence) for side, target in ((b, a), (a, b))]
-    real = [fix for fix in found if fix]
-    complete = [fix for fix in real if fix.arguments and not fix.provided]
-    return tuple(complete or real)
+    found = []
+    for side, target in [(b, a), (a, b)][: 1 if keep_a else 2]:
+        if library_of(side):
+            found.append(_Search(side, target, causes, evidence).fix())
+            if not any(_effort(found[-1])):
+                break
+    real = [fix for fix in found if fix.formula or fix.snippet]
+    return (min(real, key=_effort),) if real else tuple(found)
 
 
-def _fix(side: Formula, target: Formula, causes: Collection[str], evidence: Sample) -> Fix | None:
-    preset = library_of(side)
-    if preset is None or side.origin is None:
-        return None
-    evaluator = evidence.evaluator
-    aim = _without_idle_limit(target, side, evaluator)
-    lacking = tuple(
-        name for name in causes if not any(w.has_switch for w in in_own_words(side, target, name))
+def _effort(fix: Fix) -> tuple[bool, ...]:
+    """Orders fixes: plain arguments, then functions, then code by hand, then those that leave
+    something undone."""
+    return (
+        bool(fix.terms_missed) or not (fix.formula or fix.snippet),
+        bool(fix.left_to_do),
+        bool(fix.code and not fix.formula),
+        bool(fix.provided),
+        not fix.arguments,
     )
-    fix = Fix(preset.library, side, target, no_switch=lacking)
-    if any(map(is_opaque, (target.idf, target.vocabulary))) or not evaluator.vocabulary(aim).size:
-        return fix
-    given = {name: v for name, v in side.origin.arguments.items() if name in preset.arguments}
-    arguments = _matching_weighting(preset, _matching_counts(preset, given, aim), aim, evidence)
-    nearest = arguments is not None and build(preset, arguments)
-    provided: list[str] = []
-    if nearest:
-        provided = _still_needed(nearest, aim, evidence)
-    is_data = evaluator.corpus.is_counts or not isinstance(evidence.documents[0].content, str)
-    code = None
-    can_be_coded = not is_data and evidence.matrix(aim).is_finite
-    if preset.recipe and can_be_coded and (not nearest or set(provided) - {"fit"}):
-        code = preset.recipe(_with_own_tokens(aim, side, evaluator))
-    if code or not nearest or not _BEYOND_PREPARING.isdisjoint(provided):
-        return Fix(preset.library, side, target, code=code, no_switch=lacking)
-    assert arguments is not None
-    now = {name: argument.default for name, argument in preset.arguments.items()} | given
-    changed = {name: v for name, v in arguments.items() if spell(v) != spell(now[name])}
-    formula = nearest.replace(**hybrid(nearest, aim, provided).values())
-    if "fit" not in provided and (side.fit != formula.fit or side.origin.model is not None):
-        provided.append("fit")
-    return Fix(
-        preset.library,
-        side,
-        target,
-        formula=formula,
-        arguments=spell_setting(changed) or None,
-        provided=tuple(provided),
-        documents_tried=len(evidence.documents),
-    )
+
+
+class _Search:
+    """The search for a way to make one library give a target's numbers."""
+
+    def __init__(
+        self, side: Formula, target: Formula, causes: Collection[str], evidence: Sample
+    ) -> None:
+        self._side, self._target, self._causes, self._evidence = side, target, causes, evidence
+        self._start = Call.of(side)
+        self._library = library_called(self._start.preset.name)
+        self._aim = _without_idle_limit(target, side, evidence.evaluator)
+        self._is_small = evidence.evaluator.extent.size <= _CHEAP_TO_COUNT
+
+    def fix(self) -> Fix:
+        """By arguments, or else by code, or else for the causes in hand alone."""
+        side, target, aim, evidence = self._side, self._target, self._aim, self._evidence
+        wordings = in_own_words(side, target, list(self._causes))
+        lacking = tuple(name for name in self._causes if wordings[name].setting == NO_SWITCH)
+        nothing = Fix(self._start.preset.library, side, target, no_switch=lacking)
+        is_stored = any(map(is_opaque, (target.idf, target.vocabulary)))
+        if is_stored or not evidence.evaluator.vocabulary(aim).size:
+            return nothing
+        calls = nearest_calls(side, aim)
+        tried = replace(
+            nothing, documents_tried=len(evidence.documents), language=self._library.language
+        )
+        fix = self._by_arguments(tried, calls) or self._by_code(tried, calls)
+        fix = fix or self._for_causes(tried, calls)
+        if fix is None:
+            return nothing
+        scoring = [name for name in self._causes if PARAMETERS[name].stage == SCORING]
+        return replace(fix, left_to_do=(*fix.left_to_do, *scoring))
+
+    def _by_arguments(self, fix: Fix, calls: list[Call]) -> Fix | None:
+        call = next(self._weighing_alike(calls), None)
+        if call is None:
+            return None
+        call, provided = self._still_needed(call, call.formula, narrow=True)
+        if not _BEYOND_PREPARING.isdisjoint(provided):
+            return None
+        values = hybrid(call.formula, self._aim, provided).values()
+        formula, changes = call.formula.replace(**values), call.changes_from(self._start)
+        program = self._program(call, self._aim.replace(**values))
+        left = [] if program else list(provided)
+        is_fitted = self._side.origin is not None and self._side.origin.model is not None
+        if "fit" not in provided and (self._side.fit != formula.fit or is_fitted):
+            provided.append("fit")
+        is_code = call.preset.name == "sklearn" and bool(set(provided) - {"fit"})
+        return replace(
+            fix,
+            formula=formula,
+            arguments=", ".join(keywords(changes)) or None,
+            provided=tuple(provided),
+            code=program if is_code else None,
+            snippet=program or (self._as_it_is(call) if changes else None),
+            left_to_do=tuple(left),
+        )
+
+    def _by_code(self, fix: Fix, calls: list[Call]) -> Fix | None:
+        aim = self._aim
+        call = min(calls, key=lambda each: len(counting_differences(each.formula, aim)))
+        reweighted = call.formula.replace(**aim.values(WEIGHTING))
+        if not self._evidence.matrix(aim).is_finite or not self._program(call, reweighted):
+            return None
+        call, provided = self._still_needed(call, reweighted, narrow=self._is_small)
+        reweighted = call.formula.replace(**aim.values(WEIGHTING))
+        program = self._program(call, aim.replace(**hybrid(reweighted, aim, provided).values()))
+        if program is None:
+            return None
+        code = program if call.preset.name == "sklearn" else None
+        return replace(fix, code=code, snippet=program, provided=tuple(provided))
+
+    def _for_causes(self, fix: Fix, calls: list[Call]) -> Fix | None:
+        """Arguments that remove the causes of the cells in hand, though other cells have more."""
+        aim, evidence, causes = self._aim, self._evidence, set(self._causes)
+        call = next((c for c in calls if causes.isdisjoint(c.formula.differences(aim))), None)
+        if call is None or not call.changes_from(self._start):
+            return None
+        cells = Alignment.of(evidence.matrix(call.formula), evidence.matrix(aim))
+        differing = np.flatnonzero(cells.differing(_tolerance(call.formula, aim)))
+        if not 0 < len(differing) <= len(cells.a) / 2:
+            return None
+        left = call.formula.differences(aim)
+        return replace(
+            fix,
+            snippet=self._as_it_is(call),
+            left_to_do=tuple(n for n in left if not self._agrees(call.formula, {*left} - {n})),
+            terms_missed=tuple(dict.fromkeys(cells.terms_of(differing))),
+        )
+
+    def _program(self, call: Call, wanted: Formula) -> str | None:
+        evidence = self._evidence
+        is_text = isinstance(evidence.documents[0].content, str)
+        if evidence.evaluator.corpus.is_counts or not is_text:
+            return None
+        if any(map(is_opaque, wanted.values().values())):
+            return None
+        return self._library.program(call, wanted)
+
+    def _as_it_is(self, call: Call) -> str:
+        program = self._program(call, call.formula)
+        return program or self._library.spell(call.changes_from(self._start), call)
+
+    def _weighing_alike(self, calls: list[Call]) -> Iterator[Call]:
+        """The calls that give the target's numbers on its own counts. They need not be the same on
+        paper: a log base, or a document's length, cancels in a norm."""
+        aim, wanted = self._aim, self._evidence.weigh(self._aim)
+        for call in calls:
+            tried = aim.replace(**call.formula.values(WEIGHTING))
+            if tried.uses("avg_l2"):
+                weights = self._evidence.weigh(tried).weight
+            else:
+                weights = Weighting(tried, wanted.rows).weight
+            if not _tolerance(tried, aim).differ(weights, wanted.weight)[wanted.rows.listed].any():
+                yield call
+
+    def _still_needed(self, call: Call, formula: Formula, narrow: bool) -> tuple[Call, list[str]]:
+        """The differences in tokens and vocabulary that no argument removed and that matter here.
+
+        A pattern may cut this corpus as a named tokenizer does, and the call is then given it.
+        """
+        needed = counting_differences(formula, self._aim)
+        if needed and self._agrees(formula, []):
+            return call, []
+        for name in reversed(needed if narrow else []):
+            if self._agrees(formula, rest := [other for other in needed if other != name]):
+                needed = rest
+        is_named = isinstance(self._aim.token_pattern, Cut)
+        if needed == ["token_pattern"] and is_named and self._is_small:
+            settings = reversed(settings_towards(call.preset, self._aim))  # the plainest are last
+            for tried in filter(None, map(call.setting, settings)):
+                if tried.formula.differences(call.formula) == needed and self._agrees(
+                    formula.replace(token_pattern=tried.formula.token_pattern), []
+                ):
+                    return tried, []
+        return call, needed
+
+    def _agrees(self, formula: Formula, taken: Collection[str]) -> bool:
+        """Whether the formula gives the target's numbers, once it has these of its parameters."""
+        aim, matrix = self._aim, self._evidence.matrix
+        return _tolerance(formula, aim).same_matrix(
+            matrix(hybrid(formula, aim, taken)), matrix(aim)
+        )
 
 
 def _without_idle_limit(target: Formula, side: Formula, evaluator: Evaluator) -> Formula:
@@ -115,90 +241,6 @@ def _without_idle_limit(target: Formula, side: Formula, evaluator: Evaluator) ->
     return target
 
 
-def _counting_differences(formula: Formula, target: Formula) -> list[str]:
-    return [name for name in formula.differences(target) if PARAMETERS[name].stage != WEIGHTING]
-
-
-def _matching_counts(preset: Preset, given: Setting, target: Formula) -> Setting:
-    """Takes each setting that brings the tokens and the vocabulary nearer to the target's."""
-    settings = [each for switch in preset.switches for each in with_defaults(preset, switch)]
-    start = build(preset, given) or preset.default
-    distance = len(_counting_differences(start, target))
-    for setting in (*copies_from(preset, target), *limits_from(preset, target), *settings):
-        tried = distance and build(preset, {**given, **setting})
-        if tried and len(_counting_differences(tried, target)) < distance:
-            given, distance = {**given, **setting}, len(_counting_differences(tried, target))
-    return given
-
-
-def _matching_weighting(
-    preset: Preset, given: Setting, target: Formula, evidence: Sample
-) -> Setting | None:
-    """The settings most like the target that give its numbers on its own counts. They need not be
-    the same on paper: a log base, or a document's length, cancels in a norm."""
-    start = build(preset, given) or preset.default
-    groups = [
-        settings
-        for settings in (with_defaults(preset, switch) for switch in preset.switches)
-        if any(
-            (tried := build(preset, setting)) and _weighs_otherwise(tried, preset.default)
-            for setting in settings[1:4]
-        )
-    ]
-    constants = {
-        name: value
-        for setting in copies_from(preset, target)
-        for name, value in setting.items()
-        if PARAMETERS[str(preset.arguments[name].copies)].stage == WEIGHTING
-        and build(preset, setting)
-    }
-    candidates = []
-    for combination in itertools.islice(itertools.product(*groups), _COMBINATIONS_TRIED):
-        switched = {**given, **{name: v for setting in combination for name, v in setting.items()}}
-        for arguments in ({**switched, **constants}, switched):
-            if formula := build(preset, arguments):
-                rank = (len(formula.differences(target)), len(formula.differences(start)))
-                candidates.append((rank, arguments, formula))
-                break
-    wanted = evidence.weigh(target)
-    for _, arguments, formula in sorted(candidates, key=lambda candidate: candidate[0]):
-        tried = target.replace(**formula.values(WEIGHTING))
-        if tried.uses("avg_l2"):
-            weights = evidence.weigh(tried).weight
-        else:
-            weights = Weighting(tried, wanted.rows).weight
-        tolerance = _tolerance(tried, target)
-        if not tolerance.differ(weights, wanted.weight)[wanted.rows.listed].any():
-            return arguments
-    return None
-
-
-def _weighs_otherwise(formula: Formula, other: Formula) -> bool:
-    return formula.values(WEIGHTING) != other.values(WEIGHTING)
-
-
 def _tolerance(formula: Formula, target: Formula) -> Tolerance:
     """No argument turns a library's float32 into float64, so that much may remain."""
     return Tolerance().for_float32("float32" in (formula.dtype, target.dtype))
-
-
-def _still_needed(nearest: Formula, target: Formula, evidence: Sample) -> list[str]:
-    """The differences in tokens and vocabulary that no argument removed, if they matter here."""
-    remaining = _counting_differences(nearest, target)
-    wanted, tolerance = evidence.matrix(target), _tolerance(nearest, target)
-    for name in reversed(remaining):
-        rest = [other for other in remaining if other != name]
-        if tolerance.same_matrix(evidence.matrix(hybrid(nearest, target, rest)), wanted):
-            remaining = rest
-    return remaining
-
-
-def _with_own_tokens(target: Formula, side: Formula, evaluator: Evaluator) -> Formula:
-    """The library's own tokenizer makes for shorter code, where it counts this corpus alike."""
-    if any(map(is_opaque, side.values(TOKENS).values())):
-        return target
-    ours, theirs = (evaluator.statistics(Analyzer.of(f).unhashed) for f in (side, target))
-    alike = ours.terms.equals(theirs.terms) and np.array_equal(
-        [ours.df, ours.cf], [theirs.df, theirs.cf]
-    )
-    return target.replace(**side.values(TOKENS)) if alike else target

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Generic, TypeVar
 
+from tfidf_explain.compare.advice.wordings import Wording, in_own_words
 from tfidf_explain.formula.model import PARAMETERS, SCORING, TOKENS, Formula
 from tfidf_explain.formula.spelling import describe
-from tfidf_explain.presets.arguments import Wording, in_own_words
 
 V = TypeVar("V")
 
@@ -25,6 +25,7 @@ class Cause:
     after: str
     formula: Formula
     wordings: tuple[Wording, ...]
+    """For each side that is a library, A first: what would give it the other side's value."""
     weight: float | None = None
     """For one cell, its value after this step."""
     share: float | None = None
@@ -82,25 +83,47 @@ class Proof(Generic[V]):
         self._causes = [] if self._agree([], self._differing) else self._narrow()
 
     def value(self, formula: Formula) -> V:
+        """The quantity under a formula, computed once."""
         if formula not in self._values:
             self._values[formula] = self._value(formula)
         return self._values[formula]
 
     def causes(self) -> list[Cause]:
+        """The steps from A to B, in pipeline order."""
         a, b = self._a, self._b
+        back = {
+            n: replace(w, is_forward=False) for n, w in in_own_words(b, a, self._causes).items()
+        }
+        sides = [in_own_words(a, b, self._causes), self._with_needs(back)]
         return [
             Cause(
                 name,
                 *self._change(name),
                 formula=hybrid(a, b, self._causes[:taken], self._scoring),
-                wordings=(*in_own_words(a, b, name), *in_own_words(b, a, name)),
+                wordings=tuple(side[name] for side in sides if side),
             )
             for taken, name in enumerate(self._causes, 1)
         ]
 
     def set_aside(self) -> tuple[SetAside, ...]:
+        """The parameters that differ without being causes."""
         idle = [name for name in self._differing if name not in self._causes]
         return tuple(SetAside(name, *self._change(name), *self._masking(name)) for name in idle)
+
+    def _with_needs(self, wordings: dict[str, Wording]) -> dict[str, Wording]:
+        """B's wordings undo the causes, which can uncover a difference that they had cancelled."""
+        switched = [name for name in self._causes if wordings and wordings[name].has_switch]
+        if len(switched) < len(self._causes) or not switched:
+            return wordings
+        idle = [name for name in self._differing if name not in self._causes]
+        if self._agree(idle, []):
+            return wordings
+        harmless: list[str] = []
+        for name in idle:
+            if self._agree([*harmless, name], []):
+                harmless.append(name)
+        needs = tuple(name for name in idle if name not in harmless)
+        return wordings | {switched[-1]: replace(wordings[switched[-1]], needs=needs)}
 
     def _change(self, name: str) -> tuple[str, str]:
         return describe(name, getattr(self._a, name)), describe(name, getattr(self._b, name))

@@ -30,6 +30,8 @@ QUERY_WEIGHTINGS = ("same", "count", "binary")
 
 @dataclass(frozen=True)
 class Parameter:
+    """What one parameter means, and which values it takes."""
+
     stage: str
     meaning: str
     reader: Reader
@@ -175,6 +177,9 @@ class Formula:
     )
     max_df: DfLimit = _parameter(VOCABULARY, "the highest df kept", readers.df_limit, 1.0)
     min_cf: int = _parameter(VOCABULARY, "the lowest total count kept", readers.whole(1), 1)
+    keep_terms: TermList | None = _parameter(
+        VOCABULARY, "terms that the df limits spare", optional(readers.vocabulary), None
+    )
     max_features: int | None = _parameter(
         VOCABULARY, "how many terms are kept", optional(readers.whole(0)), None
     )
@@ -195,6 +200,7 @@ class Formula:
             "ascending",
             "descending",
             "first_seen",
+            "first_seen_document",
             "all",
         ),
         "numpy",
@@ -309,14 +315,17 @@ class Formula:
                 object.__setattr__(self, name, default)
 
     def uses(self, variable: str) -> bool:
+        """Whether any of its expressions has this variable."""
         expressions = (self.tf, self.idf, self.idf_floor, self.norm)
         return any(isinstance(each, Expression) and variable in each.names for each in expressions)
 
     def reads(self, name: str) -> bool:
+        """Whether this parameter can have an effect, given the others."""
         matters_if = PARAMETERS[name].matters_if
         return matters_if is None or matters_if(self)
 
     def values(self, *stages: str) -> dict[str, Any]:
+        """The parameters of these stages, or of all."""
         state = vars(self)
         return {name: state[name] for stage in stages or STAGES for name in _NAMES_IN[stage]}
 
@@ -370,6 +379,7 @@ class Formula:
 
     @cached_property
     def text(self) -> str:
+        """The formula text that reads back as this formula."""
         base = [self.origin.text] if self.origin else []
         return base[0] if base and not self.changes else spell_call("custom", self.changes, base)
 
@@ -389,6 +399,7 @@ _DETAIL_DEFAULTS = {name: p.default for name, p in PARAMETERS.items() if p.matte
 
 
 def read_parameters(written: Mapping[str, Any]) -> dict[str, Any]:
+    """Checks values as formula text has them, and gives them as a formula holds them."""
     for name in written:
         if name not in PARAMETERS:
             raise FormulaError(f"there is no parameter called {name}.", suggest(name, PARAMETERS))

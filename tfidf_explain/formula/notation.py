@@ -29,6 +29,7 @@ class Notation:
     """What to print in place of each name."""
 
     def write(self, expression: Expression) -> str:
+        """The whole expression."""
         return self._write(expression.root)[0]
 
     def factor(self, expression: Expression) -> str:
@@ -58,32 +59,39 @@ class Notation:
         return text if precedence >= at_least else self.bracket(text)
 
     def binary(self, operator: str, left: Node, right: Node) -> tuple[str, int]:
+        """An operator between two operands, with the precedence of the result."""
         level = _PRECEDENCE[operator]
         first = self._operand(left, ATOM if level == POWER else level)
         second = self._operand(right, POWER if level == POWER else level + 1)
         return first + self.sign(operator) + second, level
 
     def sign(self, operator: str) -> str:
+        """An operator, with any spaces around it."""
         return operator
 
     def number(self, value: float) -> str:
+        """A constant."""
         return literal(value)
 
     def name(self, name: str) -> str:
+        """A variable."""
         return name
 
     def bracket(self, text: str) -> str:
+        """Text in brackets."""
         return f"({text})"
 
     def call(self, function: str, arguments: list[str]) -> str:
+        """A function with its arguments."""
         return f"{function}({', '.join(arguments)})"
 
     def other_log(self, argument: str, base: str) -> str:
+        """A logarithm to a base that has no function of its own."""
         return f"log_{base}({argument})"
 
 
 class Arithmetic(Notation):
-    """Spaced out for a reader with a calculator."""
+    """Arithmetic spaced out for a reader with a calculator."""
 
     def sign(self, operator: str) -> str:
         return {"*": " × ", "**": "^"}.get(operator, f" {operator} ")
@@ -100,6 +108,8 @@ class Spaced(Notation):
 
 
 class NumPyCode(Spaced):
+    """Python over NumPy arrays."""
+
     def binary(self, operator: str, left: Node, right: Node) -> tuple[str, int]:
         if operator == "**":  # powers of NumPy's integers overflow, and cannot be negative
             return self.call("float_power", [self._write(x)[0] for x in (left, right)]), ATOM
@@ -117,6 +127,8 @@ class NumPyCode(Spaced):
 
 
 class Latex(Notation):
+    """LaTeX for mathematics mode."""
+
     def binary(self, operator: str, left: Node, right: Node) -> tuple[str, int]:
         if operator == "**":
             return f"{self._operand(left, ATOM)}^{{{self._write(right)[0]}}}", POWER
@@ -153,4 +165,5 @@ class Latex(Notation):
 
 @lru_cache(maxsize=1024)
 def text_of(expression: Expression) -> str:
+    """The expression as formula text."""
     return Notation().write(expression)

@@ -12,6 +12,7 @@ OF_CORPUS = {
     "N": "the number of documents fitted",
     "avg_length": "the mean of length over the documents fitted",
     "avg_distinct": "the mean of distinct",
+    "avg_distinct_unpruned": "the same, before any term is pruned",
     "avg_characters": "the mean of characters",
     "largest_df": "the largest df in the vocabulary",
 }

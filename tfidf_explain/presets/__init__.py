@@ -37,16 +37,18 @@ def _presets_in(module: str) -> list[Preset]:
 
 @cache
 def all_presets() -> dict[str, Preset]:
+    """Every preset, by its name."""
     return {preset.name: preset for module in _MODULES for preset in _presets_in(module)}
 
 
 def find_preset(name: str) -> Preset:
+    """The preset with this name or alias, in any letter case."""
     wanted = name.casefold().replace("-", "_")
     for module in _MODULES:
         for preset in _presets_in(module):
             if wanted in map(str.casefold, (preset.name, *preset.aliases)):
                 return preset
     hint = suggest(name, all_presets())
-    if name in ("CountVectorizer", "HashingVectorizer", "TfidfTransformer"):
-        hint = "of scikit-learn's classes, formula text takes TfidfVectorizer(...) alone"
+    if name == "HashingVectorizer":
+        hint = "its hash function and signs are not modelled; TfidfVectorizer(...) is"
     raise FormulaError(f"there is no formula called {name[:70]}.", hint)

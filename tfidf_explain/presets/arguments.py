@@ -1,32 +1,70 @@
-"""What a library's own arguments can and cannot change."""
+"""Spells a formula in a library's own arguments, as nearly as they allow."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import DEFAULTS, PARAMETERS, WEIGHTING, Formula
-from tfidf_explain.formula.spelling import spell, spell_parameter, written
+from tfidf_explain.formula.spelling import spell, written
 from tfidf_explain.formula.values import TermList, is_opaque
 from tfidf_explain.presets import find_preset
 from tfidf_explain.presets.preset import Preset, Switch
-
-Setting = Mapping[str, Any]
+from tfidf_explain.presets.preset import Setting as Setting
 
 
 @dataclass(frozen=True)
-class Wording:
-    """How one library would be given the other side's value of a parameter."""
+class Call:
+    """A library with some of its arguments set, and the formula that results."""
 
-    library: str
-    text: str
-    has_switch: bool
+    preset: Preset
+    formula: Formula
+
+    @classmethod
+    def of(cls, formula: Formula) -> Call:
+        """The call that a formula starts from, without any of our own parameters."""
+        assert formula.origin is not None
+        preset, given = find_preset(formula.origin.preset), formula.origin.arguments
+        return cls(preset, preset.formula({n: given[n] for n in given if n in preset.arguments}))
+
+    @property
+    def arguments(self) -> Setting:
+        """The arguments that are written in the call."""
+        assert self.formula.origin is not None
+        return self.formula.origin.arguments
+
+    def value(self, name: str) -> Any:
+        """The value of an argument, written or not."""
+        return self.arguments.get(name, self.preset.arguments[name].default)
+
+    def setting(self, changes: Setting) -> Call | None:
+        """The call with these arguments changed, or None if the library refuses them."""
+        if not changes:
+            return self
+        formula = build(self.preset, {**self.arguments, **changes})
+        return Call(self.preset, formula) if formula else None
+
+    def changes_from(self, other: Call) -> Setting:
+        """The arguments to change in another call of the library so as to get this one."""
+        named = [n for n in self.preset.arguments if n in self.arguments or n in other.arguments]
+        return {n: self.value(n) for n in named if spell(self.value(n)) != spell(other.value(n))}
+
+    def nearer(self, settings: Iterable[Setting], distance: Callable[[Formula], int]) -> Call:
+        """The call with each of these settings that shortens the distance, taken in turn."""
+        best, shortest = self, distance(self.formula)
+        for setting in settings:
+            tried = best.setting(setting) if shortest else None
+            if tried and (length := distance(tried.formula)) < shortest:
+                best, shortest = tried, length
+        return best
 
 
 def library_of(formula: Formula) -> Preset | None:
+    """The library that computes this formula, or None for a book or a home-made weighting."""
     preset = find_preset(formula.origin.preset) if formula.origin else None
     if preset is None or preset.is_book or formula.origin is None:
         return None
@@ -35,12 +73,8 @@ def library_of(formula: Formula) -> Preset | None:
     return None if any(PARAMETERS[name].stage == WEIGHTING for name in ours) else preset
 
 
-def spell_setting(setting: Setting) -> str:
-    return ", ".join(f"{name}={spell(value)}" for name, value in setting.items())
-
-
 def build(preset: Preset, arguments: Setting) -> Formula | None:
-    """With the arguments that are at their defaults left out. None if the library refuses."""
+    """The formula of a call, without the arguments at their defaults. None if it is refused."""
     try:
         return preset.formula(
             {
@@ -61,26 +95,104 @@ def with_defaults(preset: Preset, switch: Switch) -> list[Setting]:
     return [default, *({**default, **setting} for setting in switch)]
 
 
-def copies_from(preset: Preset, target: Formula) -> list[Setting]:
+def merged(settings: Iterable[Setting]) -> Setting:
+    """Several settings as one, in which the later ones win."""
+    return {name: value for setting in settings for name, value in setting.items()}
+
+
+def settings_towards(preset: Preset, target: Formula) -> list[Setting]:
+    """Every setting that may bring a library nearer to a formula."""
+    switches = (each for switch in preset.switches for each in with_defaults(preset, switch))
+    return [*_values_of(preset, target), *switches]
+
+
+def nearest_calls(side: Formula, target: Formula) -> list[Call]:
+    """Calls of a side's library that count as nearly like the target as it can, one for each of
+    its weightings. Those with the fewest parameters unlike the target's come first."""
+    return _nearest_calls(side, side.text, target)
+
+
+@lru_cache(maxsize=16)
+def _nearest_calls(side: Formula, text: str, target: Formula) -> list[Call]:
+    start = Call.of(side)
+    preset = start.preset
+    weightings = _weighting_switches(preset.name)
+    others = [
+        setting
+        for switch in preset.switches
+        if switch not in weightings
+        for setting in with_defaults(preset, switch)
+    ]
+    values = _values_of(preset, target)
+    start = start.nearer([*values, *others], lambda f: len(counting_differences(f, target)))
+    calls = [start]
+    constants = copies_from(preset, target, target.values(WEIGHTING))
+    suggested = [
+        setting
+        for setting in preset.suggestions(target)
+        if (tried := start.setting(setting)) and _weighs_otherwise(tried.formula, start.formula)
+    ]
+    for settings in itertools.product(*(with_defaults(preset, each) for each in weightings)):
+        switched = merged(settings)
+        call = start.setting({**switched, **merged(constants)})
+        if call is None and (call := start.setting(switched)):
+            call = call.nearer(constants, lambda f: len(f.differences(target)))
+        if call:
+            calls += filter(None, [call, *map(call.setting, suggested)])
+    return sorted(
+        calls, key=lambda c: (len(c.formula.differences(target)), len(c.formula.differences(side)))
+    )
+
+
+def counting_differences(formula: Formula, target: Formula) -> list[str]:
+    """The parameters of tokens and vocabulary in which two formulas differ."""
+    return [name for name in formula.differences(target) if PARAMETERS[name].stage != WEIGHTING]
+
+
+def respelled(base: Formula, changes: Mapping[str, Any]) -> Formula:
+    """The formula with these changes, made through its library's arguments where it has any."""
+    target = base.replace(**changes)
+    if not target.changes or target.origin is None or any(map(is_opaque, target.values().values())):
+        return target
+    preset, wanted = find_preset(target.origin.preset), target.values()
+    settings = [] if preset.is_book else copies_from(preset, target, target.changes)
+    settings += [{"fit": list(target.fit)}] * (target.fit != DEFAULTS["fit"])
+    start = Call(preset, target)
+    call = start.nearer(settings, lambda formula: len(formula.replace(**wanted).changes))
+    return call.formula.replace(**wanted)
+
+
+@lru_cache
+def _weighting_switches(name: str) -> list[Switch]:
+    preset = find_preset(name)
     return [
-        {name: value}
-        for name, argument in preset.arguments.items()
-        if argument.copies and target.reads(argument.copies)
-        for value in _spellings(getattr(target, argument.copies))
+        switch
+        for switch in preset.switches
+        if any(
+            (tried := build(preset, setting)) and _weighs_otherwise(tried, preset.default)
+            for setting in switch[:3]
+        )
     ]
 
 
-def limits_from(preset: Preset, target: Formula) -> list[Setting]:
-    """Arguments that reach a limit of the target's without copying it. Some count a column more,
-    for unknown terms."""
+def _weighs_otherwise(formula: Formula, other: Formula) -> bool:
+    return formula.values(WEIGHTING) != other.values(WEIGHTING)
+
+
+def _values_of(preset: Preset, target: Formula) -> list[Setting]:
+    """Settings made of the target's own values."""
+    return [*copies_from(preset, target), *preset.suggestions(target)]
+
+
+def copies_from(
+    preset: Preset, target: Formula, parameters: Collection[str] = PARAMETERS
+) -> list[Setting]:
+    """A setting for each argument that can take the target's value of a parameter as it is."""
     return [
         {name: value}
-        for limit in ("min_df", "max_features")
-        if (wanted := getattr(target, limit)) and wanted != getattr(preset.default, limit)
         for name, argument in preset.arguments.items()
-        if not argument.copies
-        for value in (written(wanted), written(wanted) + 1)
-        if (tried := build(preset, {name: value})) and getattr(tried, limit) == wanted
+        if argument.copies and argument.copies in parameters and target.reads(argument.copies)
+        for value in _spellings(getattr(target, argument.copies))
     ]
 
 
@@ -90,64 +202,3 @@ def _spellings(value: Any) -> list[Any]:
         return []
     is_named = isinstance(value, TermList) and value.name
     return [written(value), list(value.terms)] if is_named else [written(value)]
-
-
-@lru_cache(maxsize=16)
-def _one_change_away(side: Formula, text: str, target: Formula) -> list[tuple[Setting, Formula]]:
-    preset = library_of(side)
-    assert preset is not None and side.origin is not None
-    given = side.origin.arguments
-    now = {name: argument.default for name, argument in preset.arguments.items()} | dict(given)
-    settings = [each for switch in preset.switches for each in with_defaults(preset, switch)]
-    changed = [
-        {name: value for name, value in setting.items() if spell(value) != spell(now[name])}
-        for setting in (*settings, *copies_from(preset, target), *limits_from(preset, target))
-    ]
-    built = ((setting, build(preset, {**given, **setting})) for setting in changed if setting)
-    return [(setting, formula) for setting, formula in built if formula]
-
-
-def in_own_words(side: Formula, other: Formula, parameter: str) -> tuple[Wording, ...]:
-    preset = library_of(side)
-    if preset is None:
-        return ()
-    wanted = getattr(other, parameter)
-    if parameter == "fit":
-        return (Wording(preset.library, f"fit on {spell_parameter('fit', wanted)}", True),)
-    if any(is_opaque(getattr(formula, parameter)) for formula in (side, other)):
-        is_stored = parameter in ("vocabulary", "idf")
-        return (Wording(preset.library, "learned at fit" if is_stored else "a function", False),)
-    assert side.origin is not None
-    as_built = build(
-        preset, {n: v for n, v in side.origin.arguments.items() if n in preset.arguments}
-    )
-    if as_built and getattr(as_built, parameter) == wanted and as_built.reads(parameter):
-        # The side departs from its own arguments, so no change to them is what mends it.
-        is_fitted = side.origin.model is not None and parameter not in side.changes
-        return (Wording(preset.library, "fit it again" if is_fitted else "as it comes", True),)
-    reaching = [
-        (len(side.differences(formula)), len(other.differences(formula)), spell_setting(setting))
-        for setting, formula in _one_change_away(side, side.text, other)
-        if getattr(formula, parameter) == wanted and formula.reads(parameter)
-    ]
-    if not reaching:
-        return (Wording(preset.library, "no switch", False),)
-    return (Wording(preset.library, min(reaching, key=lambda each: each[:2])[2], True),)
-
-
-def respelled(base: Formula, changes: Mapping[str, Any]) -> Formula:
-    """With these changes, made through the library's own arguments where it has any."""
-    target = base.replace(**changes)
-    if not target.changes or target.origin is None or any(map(is_opaque, target.values().values())):
-        return target
-    preset, arguments = find_preset(target.origin.preset), dict(target.origin.arguments)
-    settings: list[Setting] = [] if preset.is_book else copies_from(preset, target)
-    settings += [{"fit": list(target.fit)}] * (target.fit != DEFAULTS["fit"])
-    wanted = target.values()
-    for setting in settings:
-        [name] = setting
-        if (preset.arguments[name].copies if name in preset.arguments else name) in target.changes:
-            built = build(preset, {**arguments, **setting})
-            if built and len(built.replace(**wanted).changes) < len(target.changes):
-                arguments, target = {**arguments, **setting}, built.replace(**wanted)
-    return target

@@ -25,11 +25,13 @@ MEAN_FLOOR_TRAP = (
 
 
 def refuse_stray(a: Arguments, name: str, owner: str) -> None:
+    """Raises if an argument was given that the chosen variant does not take."""
     if name in a.given:
         raise FormulaError(f"{owner} takes no {name}.", f"leave {name} out")
 
 
 def mean_floor(a: Arguments, applies: bool, owner: str) -> dict[str, Any]:
+    """The parameters of Okapi's floor on the idf, for a variant that has it."""
     if applies:
         return {"idf_floor": MEAN_FLOOR, "epsilon": a.epsilon}
     refuse_stray(a, "epsilon", owner)

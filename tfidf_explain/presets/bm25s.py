@@ -6,6 +6,7 @@ from typing import Any
 
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula import readers
+from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import TermList, stop_list
 from tfidf_explain.presets import bm25
 from tfidf_explain.presets.preset import (
@@ -13,6 +14,7 @@ from tfidf_explain.presets.preset import (
     Argument,
     Arguments,
     Preset,
+    Setting,
     Settings,
     choice,
     copy_of,
@@ -75,6 +77,12 @@ def _stemmer(value: Any) -> str:
         if language == "porter"
         else f"snowball:{LANGUAGES.get(language, language)}"
     )
+
+
+def _suggestions(target: Formula) -> list[Setting]:
+    name, _, language = (target.stem or "").partition(":")
+    stemmers = {"": None, "snowball": language or "english", "snowball_porter": "porter"}
+    return [{"stemmer": stemmers[name]}] if name in stemmers else []
 
 
 def _settings(a: Arguments) -> Settings:
@@ -144,6 +152,8 @@ PRESETS = [
             switch("lower", False),
             switch("stemmer", "english"),
         ),
+        data_arguments={"corpus": {}},
+        suggestions=_suggestions,
         traps=(
             "tokenize removes 33 English stop words by default, before lengths are counted.",
             "The default method leaves out the factor k1 + 1, which rank_bm25 has.",

@@ -14,6 +14,8 @@ _ALWAYS_SHOWN = ("lowercase", "token_pattern", "tf", "log_base", "idf", "idf_off
 
 @dataclass(frozen=True)
 class Setting:
+    """One parameter of a formula, with its value."""
+
     stage: str
     parameter: str
     value: str
@@ -22,6 +24,8 @@ class Setting:
 
 @dataclass(frozen=True)
 class ArgumentDescription:
+    """One of a library's arguments, with its default and other usual values."""
+
     name: str
     default: str
     alternatives: tuple[str, ...]
@@ -29,6 +33,8 @@ class ArgumentDescription:
 
 @dataclass(frozen=True)
 class Description:
+    """All that `formulas` says of one preset."""
+
     name: str
     formula: Formula
     library: str
@@ -42,11 +48,14 @@ class Description:
 
 @dataclass(frozen=True)
 class Formulas:
+    """The result of `formulas`."""
+
     formulas: tuple[Description, ...]
     in_detail: bool = False
 
 
 def formulas(only: Formula | None = None) -> Formulas:
+    """Describes every preset, or one formula in detail."""
     if only is None:
         return Formulas(tuple(_describe(each, each.default) for each in all_presets().values()))
     assert only.origin is not None

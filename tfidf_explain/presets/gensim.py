@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula import readers
-from tfidf_explain.presets import bm25, given_tokens, smart_letters
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.presets import bm25, given_tokens, r_values, smart_letters
 from tfidf_explain.presets.preset import (
     EMPTY_DOCUMENT,
     SUM_OF_WEIGHTS,
     Argument,
     Arguments,
     Preset,
+    Setting,
     Settings,
     choice,
     copy_of,
@@ -23,6 +26,7 @@ from tfidf_explain.presets.preset import (
 
 _CHECKED = "gensim 4.4.0"
 _SLOPE = 0.25
+_NO_BELOW, _NO_ABOVE, _KEEP_N = 5, 0.5, 100_000
 # Runs of \w without digits. One that begins with an underscore is dropped whole.
 _ALPHABETIC = r"(?<![^\W\d])[^\W\d_][^\W\d]*"
 
@@ -61,15 +65,16 @@ _SHARED = {
     "deacc": flag(False),
     "min_len": copy_of("min_length", 2),
     "max_len": Argument(15, readers.whole(1), "max_length"),
+    "no_below": Argument(None, readers.optional(readers.number(0))),
+    "no_above": Argument(None, readers.optional(readers.number(0))),
+    "keep_n": Argument(_KEEP_N, readers.optional(readers.whole(0))),
+    "keep_tokens": Argument(None, readers.optional(r_values.words)),
 }
-_FILTERS = {
-    name: f"it belongs to Dictionary.filter_extremes; the nearest parameter is {ours}"
-    for name, ours in [
-        ("no_below", "min_df"),
-        ("no_above", "max_df"),
-        ("keep_n", "max_features with rank_by='df'"),
-        ("keep_tokens", "vocabulary"),
-    ]
+FILTER_ARGUMENTS = ("no_below", "no_above", "keep_n", "keep_tokens")
+"""Those of Dictionary.filter_extremes."""
+_DATA: dict[str, Setting] = {
+    "corpus": {"built_from": "corpus"},
+    "dictionary": {"built_from": "dictionary"},  # the later one wins, as in gensim
 }
 _TOKENIZERS = (
     {"tokenizer": "simple_preprocess"},
@@ -94,6 +99,33 @@ def _tokens(a: Arguments) -> dict[str, Any]:
     return _PREPROCESS_STRING if a.tokenizer == "preprocess_string" else given_tokens.SPLIT
 
 
+def _filter_extremes(a: Arguments) -> tuple[dict[str, Any], list[str]]:
+    """Any one of its arguments stands for the call, in which the others have their defaults."""
+    if a.given.isdisjoint(FILTER_ARGUMENTS):
+        return {}, []
+    defaults = {"no_below": _NO_BELOW, "no_above": _NO_ABOVE}
+    implied = {name: value for name, value in defaults.items() if getattr(a, name) is None}
+    limits = vars(a) | implied
+    parameters = {
+        "min_df": max(math.ceil(limits["no_below"]), 1),
+        "max_df": float(min(limits["no_above"], 1)),
+        "keep_terms": a.keep_tokens,
+        "max_features": a.keep_n,
+        "rank_by": "df",
+        "ties": "first_seen_document",
+    }
+    notes = [f"filter_extremes also applies its default {n}={v}." for n, v in implied.items()]
+    return parameters, notes
+
+
+def _suggestions(target: Formula) -> list[Setting]:
+    if target.min_df.is_share or not target.max_df.is_share:
+        return []
+    limits = {"no_below": target.min_df.amount, "no_above": target.max_df.amount}
+    kept = {"keep_tokens": list(target.keep_terms.terms)} if target.keep_terms else {}
+    return [limits | {"keep_n": target.max_features} | kept]
+
+
 def _letters(value: object) -> str:
     if "." in readers.text(value):
         raise FormulaError("gensim refuses the form ddd.qqq.", "give three letters at a time")
@@ -115,6 +147,9 @@ def _norm(a: Arguments, letter: str) -> dict[str, Any]:
         raise FormulaError("pivot=0 with slope=0 makes gensim divide by zero.")
     # An explicit pivot normalises even under the letter n.
     mean, measure = _PIVOTED.get(letter, ("pivot", "l2"))
+    is_pruned = a.given & {*FILTER_ARGUMENTS} or a.parameters & {"min_df", "max_df", "max_features"}
+    if letter == "u" and is_pruned and a.built_from == "dictionary":
+        mean = "avg_distinct_unpruned"  # filter_extremes leaves the dictionary's num_nnz alone
     if a.pivot is None:
         return {"norm": smart_letters.pivoted(mean, measure), "slope": a.slope}
     return {"norm": smart_letters.pivoted("pivot", measure), "slope": a.slope, "pivot": a.pivot}
@@ -123,14 +158,14 @@ def _norm(a: Arguments, letter: str) -> dict[str, Any]:
 def _tfidf(a: Arguments) -> Settings:
     tf, idf, letter = a.smartirs or ("nfc" if a.normalize else "nfn")
     norm = _norm(a, letter)
-    notes = []
+    limits, notes = _filter_extremes(a)
     if a.smartirs and norm["norm"] and not a.normalize:
         notes.append("gensim does not use normalize when smartirs is given.")
     if a.slope != _SLOPE and "slope" not in norm:
         notes.append("gensim does not use slope without a pivot, or the norm u or b.")
     refusals = {EMPTY_DOCUMENT: "gensim's tf a raises on an empty document"} if tf == "a" else {}
     weighting = {"tf": _TF[tf], "log_base": 2, "idf": _IDF[idf]}
-    return Settings(_tokens(a) | weighting | norm, refusals, tuple(notes))
+    return Settings(_tokens(a) | limits | weighting | norm, refusals, tuple(notes))
 
 
 def _bm25(a: Arguments) -> Settings:
@@ -139,7 +174,9 @@ def _bm25(a: Arguments) -> Settings:
         tf = tf.replace("avg_length", "avg_distinct")
     weighting = {"tf": tf, "k1": a.k1, "b": a.b, "idf": idf}
     floor = bm25.mean_floor(a, a.model == "okapi", f"gensim's {a.model} model")
-    return Settings(_tokens(a) | weighting | floor | SUM_OF_WEIGHTS | {"query": "binary"})
+    limits, notes = _filter_extremes(a)
+    scoring = SUM_OF_WEIGHTS | {"query": "binary"}
+    return Settings(_tokens(a) | limits | weighting | floor | scoring, notes=tuple(notes))
 
 
 PRESETS = [
@@ -169,8 +206,9 @@ PRESETS = [
         unmodelled={
             "wlocal": "it is a function; write it as an expression, as in tf='sqrt(count)'",
             "wglobal": "it is a function; write it as an expression, as in idf='log(1 + N/df)'",
-            **_FILTERS,
         },
+        data_arguments=_DATA | {"id2word": {}},
+        suggestions=_suggestions,
         aliases=("TfidfModel",),
         traps=(
             given_tokens.TRAP,
@@ -199,7 +237,8 @@ PRESETS = [
             switch("k1", 1.2),
             _TOKENIZERS,
         ),
-        unmodelled=_FILTERS,
+        data_arguments=_DATA,
+        suggestions=_suggestions,
         aliases=("OkapiBM25Model", "gensim_okapi"),
         traps=(
             given_tokens.TRAP,

@@ -133,6 +133,10 @@ PRESETS = [
             switch("standardize", "lower", "strip_punctuation", None),
             switch("ngrams", 2, 3, (2,)),
         ),
+        suggestions=lambda target: [
+            {"max_tokens": target.max_features and target.max_features + 1},
+            {"ngrams": tuple(range(target.ngram_range[0], target.ngram_range[1] + 1))},
+        ],
         aliases=("TextVectorization",),
         traps=(
             "Only A to Z are lower-cased, so É stays É.",
@@ -163,6 +167,7 @@ PRESETS = [
             switch("lower", False),
             switch("filters", ""),
         ),
+        suggestions=lambda target: [{"num_words": target.max_features and target.max_features + 1}],
         traps=(
             "Its tf is 1 + log(count); TextVectorization's is the count.",
             "Punctuation splits words, except the apostrophe. A carriage return does not.",

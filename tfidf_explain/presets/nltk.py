@@ -15,6 +15,7 @@ PRESETS = [
             given_tokens.SPLIT | {"unseen": "zero", "tf": "count / length"}
         ),
         unmodelled={"raw": "given strings instead of tokens, NLTK counts substrings"},
+        data_arguments={"source": {}},
         aliases=("TextCollection",),
         traps=(
             given_tokens.TRAP,

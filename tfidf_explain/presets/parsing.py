@@ -14,6 +14,7 @@ from tfidf_explain.formula.expression import parse_python, shorten
 from tfidf_explain.formula.model import QUERY_WEIGHTINGS, Formula
 from tfidf_explain.formula.values import Cut, Source, TypedDocuments
 from tfidf_explain.presets import find_preset
+from tfidf_explain.presets.preset import Preset, Setting
 
 _NAMES: dict[str, Any] = {
     **Source.__members__,
@@ -22,6 +23,8 @@ _NAMES: dict[str, Any] = {
     "str.split": str.split,
     "float": "float64",
     **{name: name for name in ("simple_preprocess", "preprocess_string")},
+    **{name: name for name in ("weightTfIdf", "weightSMART", "weightTf", "weightBin")},
+    **{name: name for name in ("tolower", "identity", "word_tokenizer", "space_tokenizer")},
     # Calls pasted from R and JavaScript.
     "TRUE": True,
     "FALSE": False,
@@ -38,9 +41,19 @@ _NAMES: dict[str, Any] = {
     },
 }
 _SEQUENCES: dict[type[ast.expr], type] = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
+# Classes that are a preset with some of its arguments fixed.
+_CLASSES: dict[str, tuple[str, Setting]] = {
+    "CountVectorizer": ("sklearn", {"use_idf": False, "norm": None}),
+    "TfidfTransformer": ("sklearn", {}),
+    "LuceneBM25Model": ("gensim_bm25", {"model": "lucene"}),
+    "AtireBM25Model": ("gensim_bm25", {"model": "atire"}),
+    "BM25L": ("rank_bm25", {"variant": "l"}),
+    "BM25Plus": ("rank_bm25", {"variant": "plus"}),
+}
 
 
 def parse_formula(text: str) -> Formula:
+    """The formula that a name or a call stands for."""
     if len(text) > limits.FORMULA_CHARACTERS:
         raise FormulaError(
             f"formula text may have at most {limits.FORMULA_CHARACTERS:,} characters."
@@ -48,7 +61,7 @@ def parse_formula(text: str) -> Formula:
     if not text.strip():
         raise FormulaError("the formula is empty.", "tfidf-explain formulas lists the presets")
     if re.fullmatch(r"[\w-]+", text.strip()):
-        return find_preset(text.strip()).default
+        return _call(text.strip(), [], [])
     try:
         tree = parse_python(text)
     except FormulaError as error:
@@ -63,7 +76,7 @@ def parse_formula(text: str) -> Formula:
 def _formula(node: ast.expr) -> Formula:
     match node:
         case ast.Name(name):
-            return find_preset(name).default
+            return _call(name, [], [])
         case ast.Call(ast.Name("custom"), positional, keywords):
             if len(positional) != 1:
                 raise FormulaError(
@@ -74,16 +87,44 @@ def _formula(node: ast.expr) -> Formula:
         case ast.Call(ast.Name(name) | ast.Attribute(_, name) as head, positional, keywords) if (
             _dotted(head)
         ):
-            preset, given = find_preset(name), _keywords(keywords)
-            if positional:
-                if len(positional) > 1 or not preset.positional or preset.positional in given:
-                    raise FormulaError(f"the arguments of {name} must be written as name=value.")
-                given = {preset.positional: _value(positional[0], preset.positional), **given}
-            return preset.formula(given)
+            return _call(name, positional, keywords)
     raise FormulaError(
         f"{_quote(node)} is not a formula.",
         'a formula is a name or a call, as in "sklearn(norm=None)"; see tfidf-explain formulas',
     )
+
+
+def _call(name: str, positional: list[ast.expr], keywords: list[ast.keyword]) -> Formula:
+    preset, fixed = _class_called(name, {keyword.arg for keyword in keywords})
+    if positional:
+        first = preset.positional or next(iter(preset.data_arguments), None)
+        is_usable = preset.positional or _is_variable(positional[0])
+        if len(positional) > 1 or not first or not is_usable:
+            raise FormulaError(f"the arguments of {name} must be written as name=value.")
+        keywords = [ast.keyword(first, positional[0]), *keywords]
+    data = {k.arg for k in keywords if k.arg in preset.data_arguments and _is_variable(k.value)}
+    given = _keywords([keyword for keyword in keywords if keyword.arg not in data])
+    if stray := sorted(given.keys() & fixed.keys()):
+        raise FormulaError(f"{name} has no argument called {stray[0]}.")
+    for argument, implied in reversed(list(preset.data_arguments.items())):
+        if argument in data:
+            given = {**implied, **given}
+    if name == "CountVectorizer" and fixed and given.get("max_features"):
+        given = {"dtype": "int64", **given}  # the type decides how NumPy breaks ties
+    return preset.formula({**given, **fixed}) if given or fixed else preset.default
+
+
+def _class_called(name: str, arguments: set[str | None]) -> tuple[Preset, Setting]:
+    if name == "CountVectorizer":
+        spark = find_preset("spark")
+        if arguments & spark.arguments.keys() - {"binary"}:
+            return spark, {}
+    preset, fixed = _CLASSES.get(name, (name, {}))
+    return find_preset(preset), fixed
+
+
+def _is_variable(node: ast.expr) -> bool:
+    return _dotted(node) not in (None, *_NAMES)
 
 
 def _keywords(keywords: list[ast.keyword]) -> dict[str, Any]:
@@ -130,6 +171,8 @@ def _literal(node: ast.expr, argument: str) -> Any:
             return -_literal(number, argument)
         case ast.BinOp(ast.Constant(2), ast.Pow(), ast.Constant(int() as power)) if power < 63:
             return 2**power
+        case ast.BinOp(ast.Constant(1), ast.LShift(), ast.Constant(int() as power)) if power < 63:
+            return 1 << power
         case ast.List(items) | ast.Tuple(items) | ast.Set(items):
             return _SEQUENCES[type(node)](_literal(item, argument) for item in items)
         case ast.Call(ast.Name("c"), items, []):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import SimpleNamespace
@@ -14,7 +14,9 @@ from tfidf_explain.formula.model import PARAMETERS, Formula, Origin, read_parame
 from tfidf_explain.formula.spelling import spell, spell_call
 
 Arguments = SimpleNamespace
-Switch = tuple[Mapping[str, Any], ...]
+Setting = Mapping[str, Any]
+"""Some of a library's arguments, with their values."""
+Switch = tuple[Setting, ...]
 """Alternative settings of one or a few arguments, none of them the default."""
 
 SUM_OF_WEIGHTS = {"query": "count", "similarity": "dot"}
@@ -28,6 +30,8 @@ INFINITE_IDF = "infinite idf"
 
 @dataclass(frozen=True)
 class Argument:
+    """One of a library's own arguments."""
+
     default: Any
     reader: readers.Reader
     copies: str | None = None
@@ -49,10 +53,12 @@ def choice(*values: object) -> Argument:
 
 
 def flag(default: bool) -> Argument:
+    """An argument that is True or False."""
     return Argument(default, readers.boolean)
 
 
 def copy_of(parameter: str, default: object) -> Argument:
+    """An argument that takes the values of one of our parameters."""
     return Argument(default, PARAMETERS[parameter].reader, copies=parameter)
 
 
@@ -73,15 +79,19 @@ def inert(default: object) -> Argument:
 
 
 def switch(name: str, *values: object) -> Switch:
+    """A setting of one argument for each of these values."""
     return tuple({name: value} for value in values)
 
 
 def not_modelled(what: str, why: str) -> FormulaError:
+    """The error for something that the library does and we do not."""
     return FormulaError(f"{what} is not modelled: {why}.")
 
 
 @dataclass(frozen=True)
 class Preset:
+    """A library or book: its arguments, and the formula that they stand for."""
+
     name: str
     library: str
     """The library or book, as it is called in a sentence."""
@@ -98,19 +108,22 @@ class Preset:
     aliases: tuple[str, ...] = ()
     positional: str | None = None
     is_book: bool = False
-    recipe: Callable[[Formula], str | None] | None = None
-    """Code that makes the library give another formula's numbers where no argument can."""
+    data_arguments: Mapping[str, Setting] = field(default_factory=dict)
+    """Arguments to which a pasted call passes its own variables, each with what that implies."""
+    suggestions: Callable[[Formula], Iterable[Setting]] = lambda _: ()
+    """Further settings that may bring the library nearer to a formula. Only advice tries them."""
 
     @cached_property
     def default(self) -> Formula:
+        """The formula with no arguments."""
         return self.formula({})
 
     def formula(self, given: Mapping[str, Any]) -> Formula:
-        """The library's own arguments, and then our parameters."""
+        """The formula of a call, which may mix the library's arguments and our parameters."""
         own = {name: value for name, value in given.items() if name in self.arguments}
         ours = {name: value for name, value in given.items() if name not in own}
         self._check_names(ours)
-        settings = self._settings(own)
+        settings = self._settings(own, ours)
         formula = Formula(**read_parameters(settings.parameters))
         if ours:
             self._check_conflicts(own, ours, formula)
@@ -127,12 +140,12 @@ class Preset:
         )
         return formula.replace(origin=origin)
 
-    def _settings(self, own: Mapping[str, Any]) -> Settings:
+    def _settings(self, own: Setting, ours: Setting) -> Settings:
         values = {
             name: readers.read(name, own.get(name, argument.default), argument.reader)
             for name, argument in self.arguments.items()
         }
-        return self.settings(Arguments(**values, given=own.keys()))
+        return self.settings(Arguments(**values, given=own.keys(), parameters=ours.keys()))
 
     def _check_names(self, ours: Mapping[str, Any]) -> None:
         for name in ours:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.notation import literal
 from tfidf_explain.formula.readers import number, optional
 from tfidf_explain.formula.values import Cut
@@ -12,6 +13,7 @@ from tfidf_explain.presets.preset import (
     Argument,
     Arguments,
     Preset,
+    Setting,
     Settings,
     choice,
     copy_of,
@@ -36,6 +38,19 @@ _DF_ARGUMENTS = {
     "count": (),
     "unary": (),
 }
+# Unicode's numbers that are not digits, such as ² and ½, up to U+FFFF.
+_NUMERALS = (
+    r"\u00b2-\u00b3\u00b9\u00bc-\u00be\u09f4-\u09f9\u0b72-\u0b77\u0bf0-\u0bf2\u0c78-\u0c7e"
+    r"\u0d58-\u0d5e\u0d70-\u0d78\u0f2a-\u0f33\u1369-\u137c\u16ee-\u16f0\u17f0-\u17f9\u19da"
+    r"\u2070\u2074-\u2079\u2080-\u2089\u2150-\u2182\u2185-\u2189\u2460-\u249b\u24ea-\u24ff"
+    r"\u2776-\u2793\u2cfd\u3007\u3021-\u3029\u3038-\u303a\u3192-\u3195\u3220-\u3229"
+    r"\u3248-\u324f\u3251-\u325f\u3280-\u3289\u32b1-\u32bf\ua6e6-\ua6ef\ua830-\ua835"
+)
+_WITHOUT_NUMBERS = {
+    "delete_pattern": rf"(?<!\S)(?![.,])[\d.,{_NUMERALS}]+(?<![.,])(?!\S)",
+    "min_length": 1,
+    "order": ["token_pattern", "delete_pattern"],
+}
 _OWN_TOKENS = "give the documents as tokens, from as.list(tokens(...))"
 _COUNTS_ONLY = "give the limit as a count"
 
@@ -50,6 +65,15 @@ def _idf(a: Arguments) -> str | None:
         "count": "df",
         "unary": None,
     }[a.scheme_df]
+
+
+def _suggestions(target: Formula) -> list[Setting]:
+    return [
+        {"remove_numbers": target.delete_pattern == _WITHOUT_NUMBERS["delete_pattern"]},
+        {"min_docfreq": target.min_df.amount},
+        {"max_docfreq": None if target.max_df.is_share else target.max_df.amount},
+        {"min_termfreq": target.min_cf},
+    ]
 
 
 def _settings(a: Arguments) -> Settings:
@@ -70,7 +94,7 @@ def _settings(a: Arguments) -> Settings:
         for name in ("smoothing", "k")
         if getattr(a, name) and name not in _DF_ARGUMENTS[a.scheme_df]
     )
-    return Settings(parameters, notes=notes)
+    return Settings(parameters | (_WITHOUT_NUMBERS if a.remove_numbers else {}), notes=notes)
 
 
 PRESETS = [
@@ -84,7 +108,7 @@ PRESETS = [
             "what": only("word", _OWN_TOKENS),
             "remove_punct": flag(False),
             "remove_symbols": only(False, _OWN_TOKENS),
-            "remove_numbers": only(False, _OWN_TOKENS),
+            "remove_numbers": flag(False),
             "remove_url": only(False, _OWN_TOKENS),
             "remove_separators": only(True, _OWN_TOKENS),
             "split_hyphens": only(False, _OWN_TOKENS),
@@ -121,6 +145,7 @@ PRESETS = [
             switch("remove_punct", True),
             switch("tolower", False),
         ),
+        suggestions=_suggestions,
         aliases=("dfm_tfidf",),
         traps=(
             "Each punctuation mark and symbol is a term, and counts towards the length.",

@@ -17,7 +17,7 @@ def count(low: int) -> readers.Reader:
 
 
 def upper_limit(value: Any) -> int | None:
-    """None for no limit."""
+    """A whole number, or None for no limit."""
     try:
         return None if value in (None, math.inf) else int(count(1)(value))
     except readers.Expected:
@@ -25,7 +25,7 @@ def upper_limit(value: Any) -> int | None:
 
 
 def limits(value: Any) -> tuple[int, int | None]:
-    """As in c(3, Inf)."""
+    """A lower and an upper limit, as in c(3, Inf)."""
     if isinstance(value, tuple | list) and len(value) == 2:
         try:
             return count(0)(value[0]), upper_limit(value[1])

@@ -17,7 +17,7 @@ from tfidf_explain.presets.preset import (
     switch,
 )
 
-_CLASSES = {"okapi": "BM25Okapi", "l": "BM25L", "plus": "BM25Plus"}
+CLASSES = {"okapi": "BM25Okapi", "l": "BM25L", "plus": "BM25Plus"}
 _VARIANTS: dict[str, dict[str, Any]] = {
     "okapi": {"tf": bm25.SCALED_SATURATION, "idf": bm25.ROBERTSON_IDF},
     "l": {"tf": f"count * {bm25.SHIFTED}", "delta": 0.5, "idf": bm25.LUCENE_IDF},
@@ -26,7 +26,7 @@ _VARIANTS: dict[str, dict[str, Any]] = {
 
 
 def _settings(a: Arguments) -> Settings:
-    owner, is_okapi = _CLASSES[a.variant], a.variant == "okapi"
+    owner, is_okapi = CLASSES[a.variant], a.variant == "okapi"
     parameters = {
         **given_tokens.SPLIT,
         **SUM_OF_WEIGHTS,
@@ -57,6 +57,7 @@ PRESETS = [
             "tokenizer": given_tokens.tokenizer(),
         },
         switches=(switch("variant", "l", "plus"), switch("k1", 1.2)),
+        data_arguments={"corpus": {}},
         aliases=("BM25Okapi",),
         traps=(
             given_tokens.TRAP,

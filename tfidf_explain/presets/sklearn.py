@@ -140,13 +140,8 @@ def _settings(a: Arguments) -> Settings:
     return Settings(parameters, refusals, tuple(notes))
 
 
-def _recipe(target: Formula) -> str | None:
-    from tfidf_explain.presets.sklearn_recipe import recipe
-
-    return recipe(target)
-
-
 def is_sklearn(formula: Formula) -> bool:
+    """Whether the formula starts from the preset sklearn."""
     return formula.origin is not None and formula.origin.preset == "sklearn"
 
 
@@ -188,7 +183,6 @@ PRESETS = [
             switch("stop_words", "english"),
             switch("ngram_range", (1, 2), (1, 3), (2, 2)),
         ),
-        recipe=_recipe,
         aliases=("TfidfVectorizer", "scikit_learn"),
         traps=(
             "Words of one letter are dropped, which changes the rest of the row through the norm.",

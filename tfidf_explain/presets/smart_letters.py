@@ -20,10 +20,12 @@ PROBABILISTIC_IDF = "max(0, log((N - df) / df))"
 
 
 def pivoted(pivot: str, measure: str) -> str:
+    """The expression of a pivoted norm."""
     return f"(1 - slope) * {pivot} + slope * {measure}"
 
 
 def check(value: object, *alphabets: Collection[str]) -> str:
+    """Reads three letters, one from each alphabet."""
     letters = readers.text(value)
     if len(letters) != 3 or not all(x in each for x, each in zip(letters, alphabets, strict=True)):
         tf, idf, norm = ("".join(alphabet) for alphabet in alphabets)
@@ -32,4 +34,5 @@ def check(value: object, *alphabets: Collection[str]) -> str:
 
 
 def every(argument: str, *alphabets: Collection[str]) -> Switch:
+    """A setting for each triple of letters."""
     return switch(argument, *map("".join, itertools.product(*alphabets)))

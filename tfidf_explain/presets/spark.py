@@ -1,22 +1,28 @@
-"""Spark ML: Tokenizer, then CountVectorizer or HashingTF, then IDF."""
+"""Spark ML: a tokenizer, then CountVectorizer or HashingTF, then IDF, and the stages between."""
 
 from __future__ import annotations
 
 import math
+import re
 from typing import Any
 
 from tfidf_explain.formula import readers
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.notation import text_of
 from tfidf_explain.formula.values import Cut
+from tfidf_explain.presets import java_patterns
 from tfidf_explain.presets.preset import (
     CROSSED_DF_LIMITS,
     Argument,
     Arguments,
     Preset,
+    Setting,
     Settings,
     copy_of,
     flag,
     inert,
     not_modelled,
+    only,
     switch,
 )
 from tfidf_explain.presets.sklearn import SMOOTH_IDF
@@ -25,16 +31,47 @@ _CHECKED = "Spark 4.3.0"
 _COLUMNS = 2**18
 _UNLIMITED = 2**63 - 1
 
+_REGEX_TOKENIZER = {
+    "pattern": Argument(None, readers.optional(readers.text)),
+    "gaps": flag(True),
+    "minTokenLength": Argument(1, readers.whole(0)),
+    "toLowercase": flag(True),
+}
+STAGES = {
+    "RegexTokenizer": tuple(_REGEX_TOKENIZER),
+    "StopWordsRemover": ("stopWords",),
+    "NGram": ("n",),
+    "CountVectorizer": ("minDF", "maxDF", "vocabSize", "binary"),
+    "HashingTF": ("numFeatures", "binary"),
+    "IDF": ("minDocFreq",),
+    "Normalizer": ("p",),
+}
+"""The stage that each argument belongs to. An argument of an optional stage adds the stage."""
+
+
+def _stop_words(value: Any) -> list[str]:
+    if isinstance(value, str):
+        raise not_modelled("a list by name", "give the words, from loadDefaultStopWords(...)")
+    given = readers.stop_words(value)
+    return [word.lower() for word in given.terms] if given else []
+
+
+def _norm(value: Any) -> str:
+    if value not in (1, 2):
+        raise not_modelled("a norm other than p=1 and p=2", "no variable holds it")
+    return f"l{value:g}"
+
+
 _SHARED = {
+    **_REGEX_TOKENIZER,
+    "stopWords": Argument(None, readers.optional(_stop_words)),
+    "caseSensitive": only(False, "for a stop list that minds case, write stop_words=[...]"),
+    "n": Argument(1, readers.whole(1)),
     "binary": flag(False),
     "minDocFreq": copy_of("idf_min_df", 0),
+    "p": Argument(None, readers.optional(_norm)),
     "inputCol": inert(None),
     "outputCol": inert(None),
-}
-_REGEX_TOKENIZER = "it belongs to RegexTokenizer; use token_pattern, min_length and lowercase"
-_OTHER_STAGES = {
-    **dict.fromkeys(["pattern", "gaps", "minTokenLength", "toLowercase"], _REGEX_TOKENIZER),
-    "stopWords": "it belongs to StopWordsRemover; use stop_words",
 }
 _TRAPS = (
     "Punctuation stays attached, and doubled white space makes the empty string a term.",
@@ -48,9 +85,42 @@ def _amount(value: Any) -> float:
     return _UNLIMITED if value in (2.0**63, math.inf) else float(readers.number(0)(value))
 
 
+def _tokens(a: Arguments) -> dict[str, Any]:
+    if a.given.isdisjoint(_REGEX_TOKENIZER):
+        return {"token_pattern": Cut.EACH_SPACE}
+    if not a.minTokenLength:
+        raise not_modelled("minTokenLength=0", "it keeps empty tokens, as only Tokenizer does here")
+    if a.stopWords and not a.toLowercase:
+        raise not_modelled("stopWords with toLowercase=False", "the list then ignores letter case")
+    pattern = java_patterns.token_pattern(r"\s+" if a.pattern is None else a.pattern, a.gaps)
+    shortest = a.minTokenLength > 1 or re.fullmatch(pattern, "")
+    return {
+        "lowercase": a.toLowercase,
+        "token_pattern": pattern,
+        "min_length": a.minTokenLength if shortest else 0,
+    }
+
+
+def _suggestions(target: Formula) -> list[Setting]:
+    pattern = java_patterns.FROM_PYTHON.get(target.token_pattern)
+    tokenizer = {"pattern": pattern, "gaps": False} if pattern else {}
+    norms = {"l1": 1.0, "l2": 2.0}
+    return [
+        tokenizer,
+        {"toLowercase": bool(target.lowercase)},
+        {"minTokenLength": max(target.min_length, 1)},
+        {"stopWords": list(target.stop_words.terms) if target.stop_words else None},
+        {"n": target.ngram_range[0]},
+        {"p": norms.get(text_of(target.norm)) if target.norm else None},
+    ]
+
+
 def _weighting(a: Arguments) -> dict[str, Any]:
     return {
-        "token_pattern": Cut.EACH_SPACE,
+        **_tokens(a),
+        "stop_words": a.stopWords,
+        "ngram_range": (a.n, a.n),
+        "norm": a.p,
         "tf": "1" if a.binary else "count",
         "idf": SMOOTH_IDF,
         "idf_min_df": a.minDocFreq,
@@ -91,7 +161,7 @@ PRESETS = [
             **_SHARED,
         },
         switches=(switch("binary", True), switch("minDocFreq", 2)),
-        unmodelled=_OTHER_STAGES,
+        suggestions=_suggestions,
         aliases=("pyspark",),
         traps=(
             *_TRAPS,
@@ -107,7 +177,7 @@ PRESETS = [
         settings=_hashing,
         arguments={"numFeatures": Argument(_COLUMNS, readers.whole(1), "n_features"), **_SHARED},
         switches=(switch("binary", True), switch("minDocFreq", 2)),
-        unmodelled=_OTHER_STAGES,
+        suggestions=_suggestions,
         aliases=("HashingTF",),
         traps=(
             *_TRAPS,

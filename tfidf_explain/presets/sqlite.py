@@ -77,6 +77,10 @@ PRESETS = [
             "separators": only("", _OWN_CHARACTERS),
         },
         switches=(switch("remove_diacritics", 0, 2) + switch("tokenize", "ascii", "porter"),),
+        suggestions=lambda _: [
+            {"remove_diacritics": 1, "tokenize": f"porter {tokenizer}"}
+            for tokenizer in ("ascii", *(f"unicode61 remove_diacritics {n}" for n in (0, 2)))
+        ],
         aliases=("fts5",),
         traps=(
             "Scores are negative, so that the best match sorts first.",

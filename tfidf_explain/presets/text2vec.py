@@ -7,12 +7,14 @@ from fractions import Fraction
 from typing import Any
 
 from tfidf_explain.formula import readers
+from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import Cut
 from tfidf_explain.presets import r_values, smart_letters
 from tfidf_explain.presets.preset import (
     Argument,
     Arguments,
     Preset,
+    Setting,
     Settings,
     choice,
     flag,
@@ -51,6 +53,18 @@ def _df_limit(a: Arguments, end: str) -> float:
             f"doc_count_{end} together with doc_proportion_{end}", "give the stricter of the two"
         )
     return _inclusive(share, outwards)
+
+
+def _suggestions(target: Formula) -> list[Setting]:
+    limits = {"min": target.min_df, "max": target.max_df}
+    return [
+        {"stopwords": list(target.stop_words.terms) if target.stop_words else None},
+        {"term_count_min": target.min_cf},
+        *(
+            {f"doc_{'proportion' if limit.is_share else 'count'}_{end}": limit.amount}
+            for end, limit in limits.items()
+        ),
+    ]
 
 
 def _settings(a: Arguments) -> Settings:
@@ -103,6 +117,7 @@ PRESETS = [
             switch("preprocessor", "tolower"),
             switch("tokenizer", "word_tokenizer"),
         ),
+        suggestions=_suggestions,
         unmodelled={"hash_size": "text2vec's hash function is not Spark's"},
         traps=(
             "The argument names are scikit-learn's, but smooth_idf and norm mean something else.",

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula import readers
+from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.readers import number, optional
 from tfidf_explain.formula.values import TermList, stop_list
 from tfidf_explain.presets import r_values, smart_letters
@@ -15,11 +17,11 @@ from tfidf_explain.presets.preset import (
     Argument,
     Arguments,
     Preset,
+    Setting,
     Settings,
     choice,
     flag,
     not_modelled,
-    only,
     switch,
 )
 
@@ -37,6 +39,26 @@ def _stopwords(value: Any) -> TermList | None:
     if isinstance(value, bool):
         return stop_list("tm") if value else None
     return r_values.words(value)
+
+
+def _language(value: Any) -> str:
+    if value not in ("en", "eng", "english"):
+        raise not_modelled(
+            "a language other than English",
+            "give its stop words as a list, and its stemmer as stem",
+        )
+    return "en"
+
+
+def _suggestions(target: Formula) -> list[Setting]:
+    low, high = target.min_df, target.max_df
+    most = math.inf if high.is_share else high.amount
+    return [
+        {"wordLengths": (max(target.min_length, 1), target.max_length or math.inf)},
+        {"bounds": {"global": (1 if low.is_share else low.amount, most)}},
+        *([{"stopwords": True}] * (target.stop_words == stop_list("tm"))),
+        {"stopwords": list(target.stop_words.terms) if target.stop_words else False},
+    ]
 
 
 def _bounds(value: Any) -> tuple[int, int | None]:
@@ -118,12 +140,19 @@ def _settings(a: Arguments) -> Settings:
         raise not_modelled("dictionary together with bounds", "a fixed vocabulary is never pruned")
     if not shortest and (a.removePunctuation or a.removeNumbers):
         raise not_modelled("wordLengths from 0", "tm then counts what it has emptied as a term")
+    # A SimpleCorpus tests words in bytes, then stems them, then tests the stems in characters.
+    is_simple = a.corpus != "VCorpus"
+    if is_simple and a.stemming and (longest or a.dictionary):
+        raise not_modelled(
+            f"stemming together with {'a longest word length' if longest else 'dictionary'}",
+            "a Corpus applies it before stemming; corpus='VCorpus' applies it after",
+        )
     parameters = {
         "lowercase": a.tolower and "per_character",
         "token_pattern": r"[^ \t\n\r\f\v]+",
         "min_length": shortest if shortest > 1 else 0,
         "max_length": longest,
-        "length_unit": "characters" if a.corpus == "VCorpus" else "bytes",
+        "length_unit": "bytes" if is_simple and not a.stemming else "characters",
         "vocabulary": a.dictionary,
         "min_df": max(min_df, 1),
         "max_df": max_df or 1.0,
@@ -146,7 +175,7 @@ PRESETS = [
             "removeNumbers": flag(False),
             "stopwords": Argument(False, optional(_stopwords)),
             "stemming": flag(False),
-            "language": only("en", "give that language's stop words as a list"),
+            "language": Argument("en", _language),
             "wordLengths": Argument((3, None), r_values.limits),
             "bounds": Argument({}, _bounds),
             "dictionary": Argument(None, optional(readers.vocabulary), "vocabulary"),
@@ -172,6 +201,7 @@ PRESETS = [
             switch("stopwords", True),
             switch("stemming", True),
         ),
+        suggestions=_suggestions,
         unmodelled={
             "tokenize": "only tm's default tokenizer is; give the documents as tokens",
             "control": "write the entries of the list as arguments, as in tm(tolower=FALSE)",

@@ -14,6 +14,7 @@ from tfidf_explain.analysis.tokenizers import lengths_of
 from tfidf_explain.arrays import Ints, Mask, Strings
 from tfidf_explain.counting import hashing
 from tfidf_explain.counting.statistics import Statistics
+from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import Formula
 
 T = TypeVar("T")
@@ -37,6 +38,7 @@ class TermStats:
 
     @cached_property
     def kept(self) -> Mask:
+        """Whether each term is in the vocabulary."""
         return np.equal(self.dropped_by, 0)
 
 
@@ -50,8 +52,18 @@ class Tie:
 
 
 class Vocabulary:
-    def __init__(self, formula: Formula, statistics: Statistics) -> None:
-        self._formula = formula
+    """The terms that a formula keeps of a corpus, with their statistics.
+
+    `first_documents` gives the first document of each of some terms, for gensim's way with ties.
+    """
+
+    def __init__(
+        self,
+        formula: Formula,
+        statistics: Statistics,
+        first_documents: Callable[[Strings], Ints] | None = None,
+    ) -> None:
+        self._formula, self._first_documents = formula, first_documents
         self._fixed = None if formula.n_features else formula.vocabulary
         self.statistics = statistics.including(self._fixed.terms) if self._fixed else statistics
         left_out = 0 if formula.count_empty_documents else statistics.n_empty
@@ -63,26 +75,28 @@ class Vocabulary:
 
     @property
     def kept(self) -> Mask:
-        """Over `statistics.terms`."""
+        """Whether each of `statistics.terms` is in the vocabulary."""
         return self._own.kept
 
     @property
     def size(self) -> int:
+        """How many terms are kept."""
         return int(np.count_nonzero(self.kept))
 
     def terms(self) -> Strings:
-        """In column order: as given, or else sorted."""
+        """The kept terms in column order: as given, or else sorted."""
         if self._fixed:
             return arrays.strings(self._fixed.terms)
         return arrays.take(self.statistics.terms, self.statistics.sorted(np.flatnonzero(self.kept)))
 
     def term_stats(self, terms: Strings) -> TermStats:
+        """The df, total count and fate of any terms, known or not."""
         if terms is self.statistics.terms:
             return self._own
         return self.remember("term_stats", terms, lambda: self._look_up(terms))
 
     def remember(self, name: Hashable, about: object, compute: Callable[[], T]) -> T:
-        """For what every chunk of a matrix would otherwise work out again."""
+        """Caches a value that every block of a matrix would otherwise compute again."""
         key = (name, id(about))
         entry = self._remembered.get(key)
         if entry is None:
@@ -93,12 +107,14 @@ class Vocabulary:
         return result
 
     def variable(self, name: str) -> float:
+        """The value of a variable that describes the whole corpus, such as N."""
         return (
             self.n_docs if name == "N" else self.remember(name, None, lambda: self._measure(name))
         )
 
     @cached_property
     def tie(self) -> Tie | None:
+        """The tie that `max_features` cuts through, if there is one."""
         if self._cut is None or not self._formula.max_features:
             return None
         candidates, scores = self._cut
@@ -116,7 +132,9 @@ class Vocabulary:
         df, cf = self.statistics.df[self.kept], self.statistics.cf[self.kept]
         if name == "largest_df":
             return int(df.max(initial=0))
-        if name == "avg_distinct":
+        if name == "avg_distinct_unpruned":
+            df = self.statistics.df
+        if name.startswith("avg_distinct"):
             return int(df.sum()) / max(self._n_measured + self.statistics.n_elsewhere, 1)
         if name == "avg_characters":
             cf = cf * (lengths_of(self.statistics.terms)[self.kept] + 1)
@@ -157,9 +175,13 @@ class Vocabulary:
         if formula.floor_min_df:
             least = int(least)
         dropped_by[statistics.df < least] = DROPPED_BY.index("min_df")
+        scores = statistics.df if formula.rank_by == "df" else statistics.cf
+        if formula.keep_terms:
+            spared = arrays.find(statistics.terms, arrays.strings(formula.keep_terms.terms)) >= 0
+            dropped_by[spared] = 0
+            scores = np.where(spared, max(n_docs, scores.max(initial=0)), scores)
         candidates = np.flatnonzero(dropped_by == 0)
         if formula.max_features is not None and len(candidates) > formula.max_features:
-            scores = statistics.df if formula.rank_by == "df" else statistics.cf
             self._cut = candidates, scores[candidates]
             dropped_by[candidates] = DROPPED_BY.index("max_features")
             dropped_by[self._top(candidates, scores, formula.max_features)] = 0
@@ -170,10 +192,12 @@ class Vocabulary:
         if not ties.startswith("numpy") and how_many:
             lowest = np.partition(scores[candidates], -how_many)[-how_many]
             candidates = candidates[scores[candidates] >= lowest]
-            if ties == "all":
+            if ties == "all" or len(candidates) == how_many:
                 return np.asarray(candidates)
         if not ties.endswith("first_seen"):
             candidates = self.statistics.sorted(candidates)[:: -1 if ties == "descending" else 1]
+        if ties == "first_seen_document" and how_many:
+            candidates = self._by_first_document(candidates)
         if ties.startswith("numpy"):
             # The very sort that scikit-learn runs, on the same type: it is not stable.
             dtype = self._formula.dtype if ties == "numpy" else "int64"
@@ -182,3 +206,13 @@ class Vocabulary:
             order = np.argsort(-scores[candidates], kind="stable")
         top: Ints = candidates[order[:how_many]]
         return top
+
+    def _by_first_document(self, candidates: Ints) -> Ints:
+        if self._first_documents is None:
+            raise FormulaError(
+                f"keep_n={self._formula.max_features} cuts through terms of equal df, "
+                "and which of them gensim keeps is not modelled here.",
+                "give the dictionary's terms as vocabulary=[...]",
+            )
+        first = self._first_documents(arrays.take(self.statistics.terms, candidates))
+        return candidates[np.argsort(first, kind="stable")]

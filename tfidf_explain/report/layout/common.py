@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from tfidf_explain.commands.explain.grid import Range
+from tfidf_explain.compare.advice.wordings import Wording
 from tfidf_explain.compare.fixes import Fix
 from tfidf_explain.compare.proof import Cause, SetAside
 from tfidf_explain.formula.model import PARAMETERS, Formula
@@ -30,39 +32,48 @@ ROOM_FOR_NUMBERS = 46
 """Of 80 columns, what a table can give to weights under their formulas' names."""
 
 _PASTED_CHARACTERS = 10_000  # room for a stop list, but not for a vocabulary
+_TERMS_NAMED = 3
+_STRING = r"""r?'(?:[^'\\]|\\.)*'|r?"(?:[^"\\]|\\.)*\""""
+_LONG_VALUE = re.compile(rf"(?:{_STRING})(?:, (?:{_STRING}))*")
 # They matter only with `fit` or with tokens, and otherwise would be named in most reports.
 _SELDOM_IN_PLAY = ("unseen", "stop_given_tokens", "lowercase_given_tokens")
 
 
 def formula(name: object) -> Span:
+    """A formula's text or label."""
     return Span(words.clipped(str(name), 300), "formula")
 
 
 def code(text: str) -> Span:
+    """A name or value as it is typed."""
     return Span(text, "code")
 
 
 def faint(text: str) -> Span:
+    """Text of less importance."""
     return Span(text, "faint")
 
 
 def weighted(term: str, value: str, role: str) -> Span:
-    """Kept on one line, unless a column would then have to fold the number."""
+    """A term and its weight, on one line unless a column would then fold the number."""
     return Span(f"{words.term(term).text} {value}", role, is_unbroken=len(term) <= 9)
 
 
 def legend(sides: Sequence[Formula | str], labels: Sequence[str]) -> Iterator[Block]:
+    """What each short label stands for."""
     for side, label in zip(sides, labels, strict=True):
         if label != str(side):
             yield Paragraph([formula(label), " is ", formula(side)], is_attached=True)
 
 
 def bars(values: Sequence[float]) -> list[Bar]:
+    """A bar for each value, in proportion to the largest."""
     sizes = [abs(value) if math.isfinite(value) else 0 for value in values]
     return [Bar(size / max(sizes) if size else 0) for size in sizes]
 
 
 def spread(span: Range) -> list[Inline]:
+    """The words for a range of weights."""
     lowest, highest = (Span(words.number(end), "number") for end in (span.lowest, span.highest))
     if span.values <= 1:
         return ["is ", lowest]
@@ -70,6 +81,7 @@ def spread(span: Range) -> list[Inline]:
 
 
 def causes_sentence(causes: Sequence[Cause]) -> list[Inline]:
+    """A sentence that counts the causes, or names the only one."""
     if len(causes) == 1:
         return ["One parameter causes it: ", code(causes[0].parameter), "."]
     return [f"{words.counted(len(causes), 'parameter', in_words=True).capitalize()} cause it."]
@@ -88,10 +100,7 @@ def walk(
         values = [cause.weight or 0.0 for cause in causes]
         decimals = words.decimals_for([start, *values])
         shown, drawn = [words.number(value, decimals) for value in values], bars(values)
-    libraries = list(dict.fromkeys(each.library for cause in causes for each in cause.wordings))
     changes = [f"{words.clipped(c.before, 90)} → {words.clipped(c.after, 90)}" for c in causes]
-    # With two libraries' words as well, a row would not fit 80 columns.
-    is_roomy = all(len(cause.wordings) <= 1 for cause in causes)
     yield Paragraph(
         [Span("From ", "strong"), formula(sides[0]), Span(" to ", "strong"), formula(sides[1])]
     )
@@ -100,36 +109,59 @@ def walk(
         [code(cause.parameter), change, value, bar]
         for cause, change, value, bar in zip(causes, changes, shown, drawn, strict=True)
     ]
-    if libraries and is_roomy:
-        header.append(f"in {libraries[0]}")
-        for row, cause in zip(rows, causes, strict=True):
-            row += _wordings(cause)
     yield Table(header, rows, numeric=[2], is_attached=True)
     before = [0.0] * len(values) if start is None else [start, *values[:-1]]
     steps = zip(causes, before, values, strict=True)
     if still := [code(c.parameter) for c, a, b in steps if math.isclose(a, b, rel_tol=1e-13)]:
         later = f" matter{'s' * (len(still) == 1)} only once a later step is taken."
         yield Paragraph([*listing(still), later], is_attached=True)
-    if not is_roomy:
-        yield Table(
-            ["to match the other", *map(formula, sides)],
-            [[code(cause.parameter), *_wordings(cause)] for cause in causes],
-        )
+    yield from _switches(causes, sides)
 
 
-def _wordings(cause: Cause) -> list[Line]:
-    return [(code if w.has_switch else faint)(words.clipped(w.text, 90)) for w in cause.wordings]
+def _switches(causes: Sequence[Cause], sides: Sequence[str]) -> Iterator[Block]:
+    """For each library, what would give it the other side's value at each step."""
+    columns = [
+        column
+        for column in zip(*(cause.wordings for cause in causes), strict=True)
+        if any(wording.setting for wording in column)
+    ]
+    if not columns:
+        return
+    room = (76 - max(len(cause.parameter) for cause in causes)) // len(columns) - 2
+    header: list[Line] = [""]
+    for place, column in enumerate(columns):
+        here, there = sides if column[0].is_forward else reversed(sides)
+        header.append(["or " * place + "in ", formula(here), ", to match ", formula(there)])
+    rows: list[list[Line]] = [
+        [code(cause.parameter), *(_wording(column[row], room) for column in columns)]
+        for row, cause in enumerate(causes)
+    ]
+    yield Table(header, rows)
+
+
+def _wording(wording: Wording, room: int) -> Line:
+    """A value too long for its column is left out, since a broken one would be pasted wrongly."""
+    setting = wording.setting
+    if len(setting) > room:
+        setting = _LONG_VALUE.sub(lambda m: "…" if len(m[0]) > room // 2 else m[0], setting)
+    role = "code" if wording.has_switch else "faint"
+    return [
+        Span(setting, role, len(setting) <= room),
+        faint(f" ({wording.caveat})" * bool(wording.caveat)),
+    ]
 
 
 def waterfall(
     title: str, sides: Sequence[str], start: float, causes: Sequence[Cause]
 ) -> Iterator[Block]:
+    """The walk as a figure."""
     if causes:
         steps = [(cause.parameter, cause.weight or 0.0) for cause in causes]
         yield Waterfall(title, [(sides[0], start), *steps], sides[1])
 
 
 def set_aside(idle: Sequence[SetAside]) -> Iterator[Block]:
+    """The parameters that differ to no effect."""
     plain: list[Line] = []
     cancelled: dict[str, list[Span]] = {}
     for each in idle:
@@ -156,34 +188,51 @@ def set_aside(idle: Sequence[SetAside]) -> Iterator[Block]:
 
 
 def fixes(found: Sequence[Fix], labels: dict[str, str]) -> Iterator[Block]:
+    """Each fix with its code, or a note that none was found."""
     for fix in found:
         if fix.side.text == fix.target.text:
             continue  # two fitted models: only fitting them alike can help, as the causes say
         side, target = (formula(labels.get(f.text, f.text)) for f in (fix.side, fix.target))
         lacking = listing(map(code, fix.no_switch), " or ")
-        if fix.formula:
-            steps: list[Line] = []
-            if fix.arguments:
-                steps.append(["set ", code(words.clipped(fix.arguments, 200))])
-            if "fit" in fix.provided:
-                steps.append("fit it on the same documents")
-            if others := [code(name) for name in fix.provided if name != "fit"]:
-                steps.append(["prepare its input the same way (", *listing(others), ")"])
-            steps = steps or ["use its own arguments alone"]
-            opening: list[Inline] = ["To get the numbers of ", target, " from ", side, ", "]
-            yield Paragraph([*opening, *listing(steps), ":"], "help")
-            yield Code(words.clipped(fix.formula.text, _PASTED_CHARACTERS), "python")
-        elif fix.code:
-            opening = [f"{fix.library} has no switch for ", *lacking, ". "] if lacking else []
-            yield Paragraph([*opening, "This gives the numbers of ", target, ":"], "help")
-            yield Code(fix.code, "python")
-        else:
-            why = [f": {fix.library} has no switch for ", *lacking] if lacking else []
-            line = ["No setting of ", side, " gives the numbers of ", target, *why, "."]
-            yield Paragraph(line, "help")
+        why = [f"{fix.library} has no switch for ", *lacking, ". "] if lacking else []
+        if not (fix.formula or fix.snippet):
+            line = [*why, "No way was found to get the numbers of ", target, " from ", side, "."]
+            yield Paragraph(line, "note")
+            continue
+        opening = why if fix.code and not fix.formula else []
+        yield Paragraph([*opening, *_promise(fix, side, target)], "help")
+        if fix.snippet and len(fix.snippet) <= _PASTED_CHARACTERS:
+            yield Code(fix.snippet, fix.language or "python")
+
+
+def _promise(fix: Fix, side: Span, target: Span) -> list[Inline]:
+    left = [code(name) for name in fix.left_to_do if name != "fit"]
+    steps: list[Line] = []
+    if fix.terms_missed:
+        shown: list[Line] = [['"', words.term(t), '"'] for t in fix.terms_missed[:_TERMS_NAMED]]
+        more = len(fix.terms_missed) - len(shown)
+        missed = listing([*shown, *[f"{more:,} more"] * bool(more)])
+        line: list[Inline] = [
+            "This gives ",
+            side,
+            " the numbers of ",
+            target,
+            " for every term tried but ",
+        ]
+        return [*line, *missed, ", where ", *listing(left), " would have to change too:"]
+    if "fit" in fix.provided:
+        steps.append("fit it on the same documents")
+    if left:
+        steps.append(["match ", *listing(left), " yourself"])
+    if fix.snippet and len(fix.snippet) > _PASTED_CHARACTERS:
+        steps.append(["use the ", code("snippet"), " of --format json, which is too long to show."])
+    else:
+        steps.append("use this:" if fix.snippet else "leave its arguments as they are.")
+    return ["To get the numbers of ", target, " from ", side, ", ", *listing(steps)]
 
 
 def verifications(checks: Sequence[Verification]) -> Iterator[Block]:
+    """What running the real library showed."""
     for check in checks:
         if check.finding:
             yield Paragraph([formula(check.formula), f": {check.finding}."], "error")
@@ -200,6 +249,7 @@ def verifications(checks: Sequence[Verification]) -> Iterator[Block]:
 
 
 def hazards(found: Sequence[Mention]) -> Iterator[Block]:
+    """A warning for each hazard."""
     for each in found:
         line: Line = [
             "Under ",
@@ -211,9 +261,11 @@ def hazards(found: Sequence[Mention]) -> Iterator[Block]:
 
 
 def notes(lines: Sequence[str]) -> Iterator[Block]:
+    """A note for each line."""
     for place, line in enumerate(lines):
         yield Paragraph(line, "note", is_attached=place > 0)
 
 
 def what_was_read(corpus: CorpusSummary) -> Iterator[Block]:
+    """The line that says how the corpus was read."""
     yield Paragraph(faint(words.what_was_read(corpus)))

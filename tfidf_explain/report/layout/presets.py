@@ -16,6 +16,7 @@ _ALTERNATIVES_SHOWN = 5
 
 
 def layout(result: Formulas) -> Iterator[Block]:
+    """A table of all presets, or one of them in detail."""
     if result.in_detail:
         yield from _detail(result.formulas[0])
         return
@@ -28,7 +29,7 @@ def layout(result: Formulas) -> Iterator[Block]:
 
 
 def weighting_of(each: Formula) -> tuple[str, str, str]:
-    """Short enough for a table: BM25's tf goes by its name."""
+    """A formula's tf, idf and norm, short enough for a table: BM25's tf goes by its name."""
     notation = Notation(each.log_base)
     tf = f"BM25, k1={each.k1:g}" if each.uses("k1") else notation.write(each.tf)
     tf += f", ×{literal(each.boost)}" * (each.boost != 1)

@@ -1,0 +1,165 @@
+"""Advice on gensim, whose TfidfModel takes functions for tf, idf and norm."""
+
+from __future__ import annotations
+
+import math
+
+from tfidf_explain.compare.advice import python_code
+from tfidf_explain.compare.advice.library import (
+    IN_YOUR_TOKENS,
+    OF_TOKENS,
+    OF_WEIGHTING,
+    Library,
+    Means,
+    among,
+    keywords,
+    statement,
+)
+from tfidf_explain.formula import variables
+from tfidf_explain.formula.expression import Expression, Operation
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.notation import NumPyCode, literal, text_of
+from tfidf_explain.presets.arguments import Call
+from tfidf_explain.presets.gensim import FILTER_ARGUMENTS
+
+# wlocal is called with an array of one document's counts.
+_IN_WLOCAL = {
+    "count": "count",
+    "length": "count.sum()",
+    "distinct": "len(count)",
+    "max_count": "count.max(initial=1)",
+    "mean_count": "(count.sum() / max(len(count), 1))",
+    "N": "dictionary.num_docs",
+    "avg_length": "(sum(dictionary.cfs.values()) / dictionary.num_docs)",
+}
+_NORMALIZE = {
+    None: "normalize=False",
+    "l2": "normalize=True",
+    "l1": "normalize=lambda vector: unitvec(vector, 'l1')",
+}
+_BM25_MODELS = {"okapi": "OkapiBM25Model", "lucene": "LuceneBM25Model", "atire": "AtireBM25Model"}
+
+
+def _program(call: Call, wanted: Formula) -> str | None:
+    differences = set(call.formula.differences(wanted))
+    is_bm25 = call.preset.name == "gensim_bm25"
+    arguments: list[str] | None
+    arguments = keywords(among(call, ["smartirs", "normalize", "pivot", "slope"]))
+    if is_bm25:
+        arguments = keywords(among(call, ["k1", "b", "epsilon"]))
+    elif differences & OF_WEIGHTING:
+        arguments, differences = _functions(wanted), differences - OF_WEIGHTING
+    if arguments is None or differences - OF_TOKENS:
+        return None
+    filters = keywords(among(call, FILTER_ARGUMENTS))
+    source = "corpus" if call.value("built_from") == "corpus" else "dictionary=dictionary"
+    model = _BM25_MODELS[call.value("model")] if is_bm25 else "TfidfModel"
+    return python_code.with_imports(
+        [
+            *(python_code.tokens(wanted) if differences else _own_tokens(call)),
+            "dictionary = Dictionary(tokens)",
+            *[statement("dictionary.filter_extremes", filters)] * bool(filters),
+            "corpus = [dictionary.doc2bow(words) for words in tokens]",
+            statement(f"model = {model}", [source, *arguments]),
+            "vectors = [model[bow] for bow in corpus]",
+        ]
+    )
+
+
+def _own_tokens(call: Call) -> list[str]:
+    if not isinstance(name := call.value("tokenizer"), str):
+        return python_code.tokens(call.formula)
+    arguments = ", ".join(["text", *keywords(among(call, ["deacc", "min_len", "max_len"]))])
+    return [f"tokens = [{name}({arguments}) for text in documents]"]
+
+
+def _functions(wanted: Formula) -> list[str] | None:
+    parts = [_wlocal(wanted), _wglobal(wanted), _normalize(wanted)]
+    if None in parts or wanted.absent_terms != "zero":
+        return None
+    defaults = (
+        "wlocal=lambda count: count",
+        "wglobal=lambda df, N: df2idf(df, N)",
+        "normalize=True",
+    )
+    return [part for part in parts if part and part not in defaults]
+
+
+def _notation(wanted: Formula, names: dict[str, str]) -> NumPyCode:
+    constants = {name: literal(getattr(wanted, name)) for name in variables.CONSTANTS}
+    return NumPyCode(wanted.log_base, constants | names)
+
+
+def _wlocal(wanted: Formula) -> str | None:
+    code = _notation(wanted, _IN_WLOCAL)
+    if wanted.tf.names - code.values.keys() or wanted.stored_length != "exact":
+        return None
+    tf = code.write(wanted.tf)
+    if wanted.boost != 1:
+        tf = f"{literal(wanted.boost)} * ({tf})"
+    if "count" not in wanted.tf.names:
+        tf = f"np.full(len(count), {tf})"
+    return f"wlocal=lambda count: {tf}"
+
+
+def _wglobal(wanted: Formula) -> str | None:
+    idf, code = wanted.idf, _notation(wanted, {"df": "df", "N": "N"})
+    if idf is None:
+        return "wglobal=lambda df, N: 1"
+    if not isinstance(idf, Expression) or idf.names - code.values.keys():
+        return None
+    if wanted.idf_floor or wanted.idf_min_df > 1:
+        return None
+    offset = literal(wanted.idf_offset)
+    match idf.root:
+        case Operation("log", (Operation("/", (above, below)),)):
+            arguments = [code.write(Expression(below)), code.write(Expression(above))]
+            arguments += [_log_base(wanted)] * (wanted.log_base != 2)
+            arguments += [f"add={offset}"] * bool(wanted.idf_offset)
+            return f"wglobal=lambda df, N: df2idf({', '.join(arguments)})"
+    return f"wglobal=lambda df, N: {code.write(idf)}" + f" + {offset}" * bool(wanted.idf_offset)
+
+
+def _log_base(wanted: Formula) -> str:
+    return f"log_base={'math.e' if wanted.log_base == math.e else literal(wanted.log_base)}"
+
+
+def _normalize(wanted: Formula) -> str | None:
+    norm = text_of(wanted.norm) if wanted.norm else None
+    return None if wanted.norm_before_idf else _NORMALIZE.get(norm)
+
+
+def _by_wglobal(wanted: Formula, argument: str) -> str:
+    """Names df2idf only where it can give the idf."""
+    return f"wglobal: df2idf({argument})" if "df2idf" in (_wglobal(wanted) or "") else "wglobal=…"
+
+
+_QUERIES: dict[object, str] = {
+    "same": "model[query]",
+    "count": "doc2bow(query) alone",
+    "binary": "smartirs='bnn' on the query",
+}
+_SHARED: dict[str, Means] = {
+    **dict.fromkeys(OF_TOKENS, IN_YOUR_TOKENS),
+    **dict.fromkeys(["min_df", "max_df", "max_features"], "filter_extremes"),
+    **dict.fromkeys(["vocabulary", "min_cf"], "filter_tokens"),
+    "query": lambda f: _QUERIES.get(f.query),
+    "similarity": lambda f: ", ".join(
+        f"normalize_{each}={f.similarity == 'cosine'}" for each in ("queries", "documents")
+    ),
+}
+_WEIGHTING: dict[str, Means] = {
+    **dict.fromkeys(["tf", "boost"], lambda f: _wlocal(f) and "wlocal=…"),
+    "log_base": lambda f: (
+        "wlocal=…, wglobal=…" if f.tf.uses_log_base else _by_wglobal(f, "log_base=…")
+    ),
+    "idf": lambda f: _by_wglobal(f, "…"),
+    "idf_offset": lambda f: _by_wglobal(f, f"add={literal(f.idf_offset)}"),
+    **dict.fromkeys(["idf_floor", "idf_min_df"], "wglobal=…"),
+    "norm": _normalize,
+}
+
+LIBRARIES = {
+    "gensim": Library("python", _program, _SHARED | _WEIGHTING, overriding=["smartirs"]),
+    "gensim_bm25": Library("python", _program, _SHARED),
+}
