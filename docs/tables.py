@@ -6,7 +6,7 @@ from pathlib import Path
 from tfidf_explain.formula import variables
 from tfidf_explain.formula.model import PARAMETERS
 from tfidf_explain.formula.spelling import spell_parameter
-from tfidf_explain.formula.values import Cut
+from tfidf_explain.formula.values import STEMMERS, Cut, stop_list, stop_list_names
 from tfidf_explain.presets import all_presets
 from tfidf_explain.report.layout.presets import weighting_of
 
@@ -20,6 +20,7 @@ SCOPES = {
 
 
 def tables():
+    """Each table's marker, header and rows."""
     yield (
         "presets",
         ["Preset", "What", "tf", "idf", "norm", "Checked against"],
@@ -37,6 +38,9 @@ def tables():
         ],
     )
     yield "cuts", ["Name", "Cuts text so"], [[f"`{cut.name}`", cut.value] for cut in Cut]
+    lists = [n for n in stop_list_names() if not n.startswith("bm25s_") or "english" in n]
+    yield "stop lists", ["Name", "Words"], [[f"`{n}`", str(len(stop_list(n).terms))] for n in lists]
+    yield "stemmers", ["`stem`", "Stemmer"], [[f"`{n}`", what] for n, what in STEMMERS.items()]
     yield (
         "variables",
         ["Name", "Meaning", "Known in"],
@@ -49,6 +53,7 @@ def tables():
 
 
 def filled(text):
+    """The page with every table up to date."""
     for name, header, rows in tables():
         lines = "".join(
             f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows]

@@ -162,7 +162,7 @@ def test_causes_are_in_both_libraries_words():
 )
 def test_a_switch_that_exists_is_not_denied(side, target, argument):
     result = diff(MESSY, target, side)
-    assert result.causes[0].wordings[-1].text.startswith(argument)
+    assert result.causes[0].wordings[-1].text.replace(" = ", "=").startswith(argument)
     assert result.fixes[0].arguments.startswith(argument)
     assert_fixes_work(MESSY, result)
 
@@ -322,11 +322,11 @@ def test_a_fix_for_one_cell_names_the_terms_that_it_misses():
 def test_a_switch_says_what_else_it_needs():
     result = diff(FIVE, "sklearn(norm=None, tf='count / length')", "sklearn")
     assert wordings_of(result.causes, "scikit-learn") == {"norm": "norm=None (needs tf too)"}
-    assert "in sklearn, to match sklearn(" in flat(result)
+    assert "in sklearn, to match A norm norm=None" in flat(result)
 
 
 def test_lucene_is_told_one_analyzer():
-    causes = diff(corpus("plain"), "sklearn", "lucene_bm25(analyzer='english')").causes
+    causes = diff([*FIVE, "the cats"], "sklearn", "lucene_bm25(analyzer='english')").causes
     said = wordings_of(causes, "Lucene")
     assert said["stem"] == said["stop_words"] == "new StandardAnalyzer()"
     assert wordings_of(causes, "scikit-learn")["stem"] == "analyzer=…"

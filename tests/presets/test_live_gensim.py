@@ -15,8 +15,10 @@ pytestmark = pytest.mark.filterwarnings(
 LETTERS = list(map("".join, itertools.product("ntladbL", "nxftp", "nxcub")))
 
 
-def run(model_class, tokens, fit=None, built_from="dictionary", **arguments):
+def run(model_class, tokens, fit=None, built_from="dictionary", limits=None, **arguments):
     dictionary = Dictionary(fit or tokens)
+    if limits:
+        dictionary.filter_extremes(**limits)
     sources = {"dictionary": dictionary, "corpus": list(map(dictionary.doc2bow, fit or tokens))}
     model = model_class(**{built_from: sources[built_from]}, **arguments)
     return [{dictionary[i]: w for i, w in model[dictionary.doc2bow(each)]} for each in tokens]
@@ -95,3 +97,32 @@ def test_bm25(model, model_class, arguments, built_from, fit):
     expected = run(model_class, split(documents), fit and split(fit), built_from, **arguments)
     formula = call("gensim_bm25", model=model, built_from=built_from, **arguments)
     assert_weights_equal(weights_of(documents, formula, fit), expected)
+
+
+@pytest.mark.parametrize("built_from", ["dictionary", "corpus"])
+@pytest.mark.parametrize(
+    "limits",
+    [
+        {"no_below": 2},
+        {"no_below": 1, "no_above": 1},
+        {"no_below": 0, "no_above": 0.3, "keep_n": None},
+        {"no_below": 2, "no_above": 0.6, "keep_tokens": ["common", "absent", "x"]},
+        {"no_below": 2, "keep_n": 1, "keep_tokens": ["common"]},
+    ],
+    ids=str,
+)
+def test_filter_extremes(limits, built_from):
+    documents = generate(str(limits))
+    for name, model, arguments in [
+        ("gensim", TfidfModel, {"smartirs": "nfu"}),
+        ("gensim_bm25", OkapiBM25Model, {}),
+    ]:
+        expected = run(model, split(documents), None, built_from, limits, **arguments)
+        formula = call(name, built_from=built_from, **limits, **arguments)
+        assert_weights_equal(weights_of(documents, formula), expected)
+
+
+def test_our_df_limits_leave_the_pivot_alone_too():
+    documents, limits = generate(3), {"no_below": 2, "no_above": 1}
+    expected = run(TfidfModel, split(documents), limits=limits, smartirs="nfu")
+    assert_weights_equal(weights_of(documents, "gensim(smartirs='nfu', min_df=2)"), expected)

@@ -50,7 +50,7 @@ class Call:
 
     def changes_from(self, other: Call) -> Setting:
         """The arguments to change in another call of the library so as to get this one."""
-        named = [n for n in self.preset.arguments if n in self.arguments or n in other.arguments]
+        named = {**self.arguments, **other.arguments}
         return {n: self.value(n) for n in named if spell(self.value(n)) != spell(other.value(n))}
 
     def nearer(self, settings: Iterable[Setting], distance: Callable[[Formula], int]) -> Call:

@@ -37,7 +37,8 @@ def token_pattern(pattern: str, gaps: bool) -> str:
         pattern = _all_but(separator[1]) + "+"
     if known := next((python for python, java in FROM_PYTHON.items() if java == pattern), None):
         return str(known)
-    if not _SHARED_SYNTAX.fullmatch(pattern):
+    # After an empty match Java moves on a character, and Python does not.
+    if not _SHARED_SYNTAX.fullmatch(pattern) or re.fullmatch(readers.pattern(pattern), ""):
         raise not_modelled(
             f"pattern={shorten(pattern)}",
             "Java reads it otherwise than Python; write Python's as token_pattern",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from typing import Any
 
 from tfidf_explain.formula import readers
@@ -93,11 +92,10 @@ def _tokens(a: Arguments) -> dict[str, Any]:
     if a.stopWords and not a.toLowercase:
         raise not_modelled("stopWords with toLowercase=False", "the list then ignores letter case")
     pattern = java_patterns.token_pattern(r"\s+" if a.pattern is None else a.pattern, a.gaps)
-    shortest = a.minTokenLength > 1 or re.fullmatch(pattern, "")
     return {
         "lowercase": a.toLowercase,
         "token_pattern": pattern,
-        "min_length": a.minTokenLength if shortest else 0,
+        "min_length": a.minTokenLength if a.minTokenLength > 1 else 0,
     }
 
 

@@ -113,7 +113,7 @@ def _not_by_arguments(start: Call, side: Formula, other: Formula, name: str) -> 
     if start.formula.reads(name) and getattr(start.formula, name) == getattr(other, name):
         # The side departs from its own arguments, so no change to them is what mends it.
         is_fitted = side.origin and side.origin.model is not None and name not in side.changes
-        return Wording(library, "fit it again" if is_fitted else "as it comes", True)
+        return Wording(library, "fit it again" if is_fitted else "drop your own step", True)
     return None
 
 
