@@ -332,6 +332,13 @@ def test_lucene_is_told_one_analyzer():
     assert wordings_of(causes, "scikit-learn")["stem"] == "analyzer=…"
 
 
+def test_arguments_of_one_call_are_given_together():
+    causes = diff(MESSY, "lucene_bm25(k1=0.9, b=0.4)", "lucene_bm25").causes
+    assert {cause.wordings[1].text for cause in causes} == {"new BM25Similarity(0.9f, 0.4f)"}
+    [cause] = diff(MESSY, "gensim(min_df=2)", "gensim").causes
+    assert cause.wordings[1].text == "filter_extremes(no_below=2, no_above=1.0, keep_n=None)"
+
+
 def test_smartirs_is_not_offered_beside_a_function_that_it_overrides():
     said = wordings_of(diff(MESSY, "gensim", "sklearn(sublinear_tf=True)").causes, "gensim")
     assert said["tf"] == "wlocal=…"

@@ -29,6 +29,8 @@ class Call:
         """The call that a formula starts from, without any of our own parameters."""
         assert formula.origin is not None
         preset, given = find_preset(formula.origin.preset), formula.origin.arguments
+        if not given:
+            return cls(preset, preset.default)
         return cls(preset, preset.formula({n: given[n] for n in given if n in preset.arguments}))
 
     @property
@@ -109,7 +111,8 @@ def settings_towards(preset: Preset, target: Formula) -> list[Setting]:
 def nearest_calls(side: Formula, target: Formula) -> list[Call]:
     """Calls of a side's library that count as nearly like the target as it can, one for each of
     its weightings. Those with the fewest parameters unlike the target's come first."""
-    return _nearest_calls(side, side.text, target)
+    start = Call.of(side).formula
+    return _nearest_calls(start, start.text, target)
 
 
 @lru_cache(maxsize=16)

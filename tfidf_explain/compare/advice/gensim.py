@@ -19,7 +19,7 @@ from tfidf_explain.formula import variables
 from tfidf_explain.formula.expression import Expression, Operation
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.notation import NumPyCode, literal, text_of
-from tfidf_explain.presets.arguments import Call
+from tfidf_explain.presets.arguments import Call, Setting
 from tfidf_explain.presets.gensim import FILTER_ARGUMENTS
 
 # wlocal is called with an array of one document's counts.
@@ -37,17 +37,16 @@ _NORMALIZE = {
     "l2": "normalize=True",
     "l1": "normalize=lambda vector: unitvec(vector, 'l1')",
 }
+_OF_MODEL = ("smartirs", "normalize", "pivot", "slope", "k1", "b", "epsilon")
+_OF_TOKENIZER = ("deacc", "min_len", "max_len")
 _BM25_MODELS = {"okapi": "OkapiBM25Model", "lucene": "LuceneBM25Model", "atire": "AtireBM25Model"}
 
 
 def _program(call: Call, wanted: Formula) -> str | None:
     differences = set(call.formula.differences(wanted))
     is_bm25 = call.preset.name == "gensim_bm25"
-    arguments: list[str] | None
-    arguments = keywords(among(call, ["smartirs", "normalize", "pivot", "slope"]))
-    if is_bm25:
-        arguments = keywords(among(call, ["k1", "b", "epsilon"]))
-    elif differences & OF_WEIGHTING:
+    arguments: list[str] | None = keywords(among(call, _OF_MODEL))
+    if differences & OF_WEIGHTING and not is_bm25:
         arguments, differences = _functions(wanted), differences - OF_WEIGHTING
     if arguments is None or differences - OF_TOKENS:
         return None
@@ -56,7 +55,7 @@ def _program(call: Call, wanted: Formula) -> str | None:
     model = _BM25_MODELS[call.value("model")] if is_bm25 else "TfidfModel"
     return python_code.with_imports(
         [
-            *(python_code.tokens(wanted) if differences else _own_tokens(call)),
+            *(_tokens(call, wanted)),
             "dictionary = Dictionary(tokens)",
             *[statement("dictionary.filter_extremes", filters)] * bool(filters),
             "corpus = [dictionary.doc2bow(words) for words in tokens]",
@@ -66,11 +65,16 @@ def _program(call: Call, wanted: Formula) -> str | None:
     )
 
 
-def _own_tokens(call: Call) -> list[str]:
-    if not isinstance(name := call.value("tokenizer"), str):
-        return python_code.tokens(call.formula)
-    arguments = ", ".join(["text", *keywords(among(call, ["deacc", "min_len", "max_len"]))])
-    return [f"tokens = [{name}({arguments}) for text in documents]"]
+def _tokens(call: Call, wanted: Formula) -> list[str]:
+    if OF_TOKENS.isdisjoint(call.formula.differences(wanted)) and (own := _tokenizer(call)):
+        return [f"tokens = [{own} for text in documents]"]
+    return python_code.tokens(wanted)
+
+
+def _tokenizer(call: Call) -> str | None:
+    name = call.value("tokenizer")
+    arguments = ", ".join(["text", *keywords(among(call, _OF_TOKENIZER))])
+    return f"{name}({arguments})" if isinstance(name, str) else None
 
 
 def _functions(wanted: Formula) -> list[str] | None:
@@ -134,6 +138,20 @@ def _by_wglobal(wanted: Formula, argument: str) -> str:
     return f"wglobal: df2idf({argument})" if "df2idf" in (_wglobal(wanted) or "") else "wglobal=…"
 
 
+def _words(setting: Setting, call: Call) -> str:
+    """Each argument in the call that takes it."""
+    words = [_BM25_MODELS[setting["model"]]] if "model" in setting else []
+    if "built_from" in setting:
+        words.append(f"built with {setting['built_from']}=")
+    words += keywords({name: value for name, value in setting.items() if name in _OF_MODEL})
+    if setting.keys() & {"tokenizer", *_OF_TOKENIZER}:
+        words.append(_tokenizer(call) or "text.split()")
+    if setting.keys() & {*FILTER_ARGUMENTS}:
+        filters = ", ".join(keywords(among(call, FILTER_ARGUMENTS)))
+        words.append(f"filter_extremes({filters})" if filters else "no filter_extremes")
+    return ", ".join(words)
+
+
 _QUERIES: dict[object, str] = {
     "same": "model[query]",
     "count": "doc2bow(query) alone",
@@ -160,6 +178,8 @@ _WEIGHTING: dict[str, Means] = {
 }
 
 LIBRARIES = {
-    "gensim": Library("python", _program, _SHARED | _WEIGHTING, overriding=["smartirs"]),
-    "gensim_bm25": Library("python", _program, _SHARED),
+    "gensim": Library(
+        "python", _program, _SHARED | _WEIGHTING, overriding=["smartirs"], spell=_words
+    ),
+    "gensim_bm25": Library("python", _program, _SHARED, spell=_words),
 }

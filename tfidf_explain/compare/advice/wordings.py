@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
@@ -84,7 +84,7 @@ def in_own_words(side: Formula, other: Formula, causes: Sequence[str]) -> dict[s
                 if other.reads(each) and not _has_value(together.formula, other, each)
             )
             wordings[name] = Wording(
-                preset.library, library.spell(settings[name], call), True, harm
+                preset.library, library.spell(settings[name], together), True, harm
             )
         elif not (wording := _by_means(start, other, name)).setting:
             is_lacking = name in library.closed and name not in conflicting
@@ -127,7 +127,8 @@ def _settings(
     best = max(calls, key=lambda call: sum(_has_value(call.formula, other, n) for n in names))
     found = {n: _fewest(start, best, other, n) for n in names if _has_value(best.formula, other, n)}
     conflicting = set()
-    if unreached := [name for name in names if name not in found]:
+    unreached = [name for name in names if name not in found]
+    if not OF_WEIGHTING.issuperset(unreached):  # every weighting is among the calls already
         calls = [*calls, *filter(None, map(start.setting, settings_towards(start.preset, other)))]
     for name in unreached:
         for call in (each for each in calls if _has_value(each.formula, other, name)):
@@ -142,11 +143,14 @@ def _settings(
 
 
 def _fewest(start: Call, call: Call, other: Formula, name: str) -> Setting:
-    """Those of a call's changes that give this one parameter its value."""
+    """Those of a call's changes that give this one parameter its value, and spoil no other."""
     changes = call.changes_from(start)
+    allowed = {*start.formula.differences(other), *call.formula.differences(other)}
     for size in range(1, min(len(changes), _MOST_ARGUMENTS + 1)):
         for some in map(dict, combinations(changes.items(), size)):
-            if (tried := start.setting(some)) and _has_value(tried.formula, other, name):
+            tried = start.setting(some)
+            is_harmless = tried and allowed.issuperset(tried.formula.differences(other))
+            if tried and is_harmless and _has_value(tried.formula, other, name):
                 return some
     return changes
 
@@ -155,13 +159,14 @@ def _has_value(formula: Formula, other: Formula, name: str) -> bool:
     ours, theirs = getattr(formula, name), getattr(other, name)
     if ours == theirs or not (isinstance(ours, Expression) and isinstance(theirs, Expression)):
         return bool(ours == theirs) and formula.reads(name)
+    # Two spellings may be one function, as when an idf has its + 1 inside.
+    offsets = {0.0, formula.idf_offset - other.idf_offset} if name == "idf" else {0.0}
+    return any(_is_one_function(ours, theirs, formula.log_base, offset) for offset in offsets)
+
+
+@lru_cache(maxsize=256)
+def _is_one_function(ours: Expression, theirs: Expression, log_base: float, offset: float) -> bool:
     if ours.names != theirs.names:
         return False
-    # Two spellings may be one function, as when an idf has its + 1 inside.
-    a, b = (_at_points(each, formula.log_base) for each in (ours, theirs))
-    offsets = {0, formula.idf_offset - other.idf_offset} if name == "idf" else {0}
-    return any(np.allclose(a + offset, b, rtol=1e-12, atol=0) for offset in offsets)
-
-
-def _at_points(expression: Expression, log_base: float) -> Any:
-    return evaluate(expression, _POINTS.__getitem__, log_base)
+    a, b = (evaluate(each, _POINTS.__getitem__, log_base) for each in (ours, theirs))
+    return bool(np.allclose(a + offset, b, rtol=1e-12, atol=0))
