@@ -271,6 +271,8 @@ def test_sqlite_is_advised_in_sql(tokenize):
         ("text2vec", "text2vec(preprocessor=tolower)", "r", "preprocessor = tolower)"),
         ("spark", "custom(spark, norm='l2')", "python", "outputCol='features', p=2.0)"),
         ("lucene_bm25", "elasticsearch", "java", "new BoostQuery(query, 2.2f)"),
+        ("lucene_bm25", "lucene_bm25(analyzer='english', stopwords=[])", "java", "EMPTY_SET"),
+        ("quanteda", "tm(normalize=FALSE)", "r", "x <- dfm(toks)"),
         ("weka", "weka('-C -I')", "java", 'splitOptions("-C -I")'),
         ("natural", "natural(stopwords=['a'])", "javascript", 'setStopwords(["a"])'),
     ],

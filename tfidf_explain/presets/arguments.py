@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from tfidf_explain.errors import FormulaError
-from tfidf_explain.formula.model import DEFAULTS, PARAMETERS, WEIGHTING, Formula
+from tfidf_explain.formula.model import DEFAULTS, PARAMETERS, TOKENS, VOCABULARY, WEIGHTING, Formula
 from tfidf_explain.formula.spelling import spell, written
 from tfidf_explain.formula.values import TermList, is_opaque
 from tfidf_explain.presets import find_preset
@@ -126,8 +126,9 @@ def _nearest_calls(side: Formula, text: str, target: Formula) -> list[Call]:
         if switch not in weightings
         for setting in with_defaults(preset, switch)
     ]
-    values = _values_of(preset, target)
-    start = start.nearer([*values, *others], lambda f: len(counting_differences(f, target)))
+    # A switch sets all of its arguments, which can undo a suggestion.
+    settings = [*_values_of(preset, target), *others, *preset.suggestions(target)]
+    start = start.nearer(settings, lambda formula: _counting_distance(formula, target))
     calls = [start]
     constants = copies_from(preset, target, target.values(WEIGHTING))
     suggested = [
@@ -135,8 +136,8 @@ def _nearest_calls(side: Formula, text: str, target: Formula) -> list[Call]:
         for setting in preset.suggestions(target)
         if (tried := start.setting(setting)) and _weighs_otherwise(tried.formula, start.formula)
     ]
-    for settings in itertools.product(*(with_defaults(preset, each) for each in weightings)):
-        switched = merged(settings)
+    for combination in itertools.product(*(with_defaults(preset, each) for each in weightings)):
+        switched = merged(combination)
         call = start.setting({**switched, **merged(constants)})
         if call is None and (call := start.setting(switched)):
             call = call.nearer(constants, lambda f: len(f.differences(target)))
@@ -176,6 +177,14 @@ def _weighting_switches(name: str) -> list[Switch]:
             for setting in switch[:3]
         )
     ]
+
+
+def _counting_distance(formula: Formula, target: Formula) -> int:
+    """A detail that only the target reads counts too, or turning a step off would seem nearer."""
+    return sum(
+        target.reads(name) and (getattr(formula, name) != value or not formula.reads(name))
+        for name, value in target.values(TOKENS, VOCABULARY).items()
+    )
 
 
 def _weighs_otherwise(formula: Formula, other: Formula) -> bool:
