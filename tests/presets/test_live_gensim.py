@@ -104,6 +104,8 @@ def test_bm25(model, model_class, arguments, built_from, fit):
     "limits",
     [
         {"no_below": 2},
+        *({"no_below": 1, "no_above": 1, "keep_n": n} for n in (5, 13, 20, 26)),
+        {"no_below": 1, "keep_n": 17, "keep_tokens": ["x", "common"]},
         {"no_below": 1, "no_above": 1},
         {"no_below": 0, "no_above": 0.3, "keep_n": None},
         {"no_below": 2, "no_above": 0.6, "keep_tokens": ["common", "absent", "x"]},

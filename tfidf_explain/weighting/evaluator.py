@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
@@ -76,8 +77,22 @@ class Evaluator:
         if key not in self._vocabularies:
             in_order = "first_seen" in formula.ties
             parts = [self._scanner_of(each).statistics(analyzer, in_order) for each in formula.fit]
-            self._vocabularies[key] = Vocabulary(formula, Statistics.merge(parts))
+            first = partial(self.first_documents, formula)
+            self._vocabularies[key] = Vocabulary(formula, Statistics.merge(parts), first)
         return self._vocabularies[key]
+
+    def first_documents(self, formula: Formula, terms: Strings) -> Ints:
+        """For each term, a number that grows with the first document that holds it."""
+
+        def of_block(first_row: int, counts: Counts) -> tuple[Ints, Ints]:
+            columns, cells = np.unique(counts.columns, return_index=True)
+            return arrays.find(counts.terms, terms)[columns], first_row + counts.rows[cells]
+
+        first = np.full(len(terms) + 1, np.iinfo(np.int64).max)  # the last is for other terms
+        for place, source in enumerate(formula.fit):
+            for found, rows in self.over_counts([Analyzer.of(formula)], of_block, source):
+                np.minimum.at(first, found, rows.astype(np.int64) + (place << 40))
+        return first[:-1]
 
     def rows(self, formula: Formula, counts: Counts) -> CountedRows:
         """Some counts, as the formula's vocabulary sees them."""

@@ -202,5 +202,5 @@ def _fixes(
     for place, other in enumerate(formulas[1:], 1):
         causes = {cause.parameter for cell in cells for cause in cell.derivations[place].causes}
         ordered = [name for name in DEFAULTS if name in causes]
-        found += fixes(formulas[0], other, ordered, evidence)
+        found += fixes(formulas[0], other, ordered, evidence, keep_a=len(formulas) > 2)
     return tuple(found)
