@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from tfidf_explain.api.formula_tools import analyzer, custom
     from tfidf_explain.api.formulas import Formulas, formulas
     from tfidf_explain.api.grid import Grid, grid
-    from tfidf_explain.api.identify import Identification, identify
+    from tfidf_explain.api.identify import Identification, identify, probe
     from tfidf_explain.api.score import Scores, score
     from tfidf_explain.api.weights import Weights, weights
     from tfidf_explain.formula.model import Formula
@@ -50,6 +50,7 @@ __all__ = [
     "formulas",
     "grid",
     "identify",
+    "probe",
     "read_counts",
     "rules",
     "score",
@@ -64,7 +65,7 @@ _HOMES = {
     "api.formula_tools": ("analyzer", "custom"),
     "api.formulas": ("formulas", "Formulas"),
     "api.grid": ("grid", "Grid"),
-    "api.identify": ("identify", "Identification"),
+    "api.identify": ("identify", "Identification", "probe"),
     "api.score": ("score", "Scores"),
     "api.weights": ("weights", "Weights"),
     "read.corpus.counts": ("read_counts",),

@@ -32,7 +32,7 @@ def l2(row):
     return math.hypot(*row.values())
 
 
-def sightings(rows, how_many=10, decimals=5, first=1, seed=0):
+def typed_values(rows, how_many=10, decimals=5, first=1, seed=0):
     cells = [(t, doc, w) for doc, row in enumerate(rows, first) for t, w in row.items()]
     some = random.Random(seed).sample(cells, min(how_many, len(cells)))
     return [f"{term}@{doc}={weight:.{decimals}f}" for term, doc, weight in some]

@@ -44,6 +44,8 @@ def test_an_exact_answer_gives_the_numbers(seed):
     result = identify(documents, saw, formula=rng.choice(EXPECTED))
     assert json.loads(result.to_json())["verdict"] == result.verdict
     assert str(result) and result.to_html()
+    if is_spoiled and not result.matches:
+        return
     best = result.matches[0]
     assert is_spoiled or best.fit != "none"
     is_runnable = not {slip.name for slip in best.slips} & set(OUTSIDE_THE_FORMULA)

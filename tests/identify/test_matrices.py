@@ -60,7 +60,13 @@ def test_output_shortened_with_dots(tmp_path):
 @pytest.mark.parametrize("path", sorted((DATA / "exports").iterdir()), ids=lambda path: path.name)
 def test_matrices_exported_from_r(path):
     name, library, *_ = path.name.split(".")
-    assert best(identify(corpus(name), matrix=path)) == ("exact", library)
+    result = identify(corpus(name), matrix=path)
+    match = result.matches[0]
+    assert result.verdict == "exact"
+    # A library is the answer only where the text brings out its quirks.
+    assert library in map(
+        str, [match.formula] if name == "messy" else [match.formula, *match.equals]
+    )
 
 
 def test_gensims_own_column_order_is_found_and_stated(tmp_path):

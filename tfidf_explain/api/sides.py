@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias
 
 from tfidf_explain.api.queries import QueriesLike, queries_of
 from tfidf_explain.compare.diff import prepare
@@ -11,16 +12,20 @@ from tfidf_explain.compare.rankings import RankingChanges, compare_rankings
 from tfidf_explain.compare.side import Side
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import Formula
+from tfidf_explain.presets import find_preset
 from tfidf_explain.scoring.fits import Fits
 from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
 
 if TYPE_CHECKING:
     from tfidf_explain.read.matrix import ObservedMatrix
+    from tfidf_explain.read.matrix.functions import MatrixFunction
+
+    Given: TypeAlias = Formula | ObservedMatrix | MatrixFunction
 
 
 def rankings_of(
-    evaluator: Evaluator, given: Sequence[Formula | ObservedMatrix], queries: QueriesLike
+    evaluator: Evaluator, given: Sequence[Given], queries: QueriesLike
 ) -> RankingChanges:
     """How the two sides, which must be formulas, rank the corpus for each query."""
     a, b = given
@@ -35,7 +40,7 @@ def rankings_of(
 
 def sides_of(
     evaluator: Evaluator,
-    given: Sequence[Formula | ObservedMatrix],
+    given: Sequence[Given],
     tolerance: Tolerance,
     vocabulary: Sequence[str] | None,
     has_queries: bool = False,
@@ -46,13 +51,22 @@ def sides_of(
     formulas = [each for each in given if isinstance(each, Formula)]
     prepare(evaluator, formulas)
 
-    def side(each: Formula | ObservedMatrix) -> Side:
+    def side(each: Given, other: Formula | None) -> Side:
         if isinstance(each, Formula):
             return Side.of(each)
+        from tfidf_explain.api.functions import matrix_of, probed
         from tfidf_explain.commands.identify.as_side import read_as_side
 
-        other = formulas[0] if formulas else None
-        return Side(each.name, *read_as_side(evaluator, each, other, tolerance, vocabulary))
+        expected, observed = other or find_preset("sklearn").default, matrix_of(evaluator, each)
+        within = tolerance if formulas else None
+        return read_as_side(
+            evaluator,
+            observed,
+            expected,
+            within,
+            vocabulary,
+            partial(probed, evaluator, each, expected),
+        )
 
-    first, second = map(side, given)
-    return first, second
+    first = side(given[0], formulas[0] if formulas else None)
+    return first, side(given[1], first.formula)

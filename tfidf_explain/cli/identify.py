@@ -18,6 +18,7 @@ from tfidf_explain.report.formats import REPORTS
         "identify corpus.txt --saw 'là@1=0.299' --saw 'không@5=0.755'",
         "identify corpus.txt --matrix exported.csv",
         "identify corpus.txt --matrix pasted.txt --vocabulary terms.txt",
+        "identify corpus.txt --query 'red fox' --score 1=0.4173 --score 3=0.1052",
         "identify new.txt --idf 'card=1.336' --idf 'pin=2.253' --fit train.txt",
     ),
 )
@@ -39,6 +40,20 @@ from tfidf_explain.report.formats import REPORTS
     help="A table, .npz, .mtx, or pasted console output.",
 )
 @options.vocabulary()
+@click.option("-q", "--query", type=options.TEXT, help="The query that the scores are for.")
+@click.option(
+    "--like", type=options.TEXT, metavar="DOC", help="The document that they are cosines with."
+)
+@click.option(
+    "--score",
+    type=options.TEXT,
+    multiple=True,
+    metavar="DOC=VALUE",
+    help="A document's score. Repeatable.",
+)
+@click.option(
+    "--similarities", type=options.FILE, metavar="FILE", help="A table of documents by documents."
+)
 @click.option(
     "--fit",
     type=options.FILE,
@@ -51,7 +66,7 @@ from tfidf_explain.report.formats import REPORTS
 @options.scheduler()
 @options.output(REPORTS)
 def command(**flags: Any) -> int:
-    """Searches libraries, books, custom formulas and common slips for the simplest account of your
-    numbers. Exits with 1 if there is none."""
-    files = [flags[name] for name in ("formula", "matrix", "vocabulary")]
+    """Finds the tokens, tf, idf and norm behind your numbers, or as much as they establish. Exits
+    with 1 if no formula gives them all."""
+    files = [flags[name] for name in ("formula", "matrix", "vocabulary", "similarities")]
     return int(run(tfidf_explain.identify, REPORTS, flags, files).verdict == "none")

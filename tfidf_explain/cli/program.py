@@ -19,7 +19,18 @@ from tfidf_explain import __version__
 from tfidf_explain.cli.options import Command
 from tfidf_explain.errors import InputError, TfidfExplainError
 
-COMMANDS = ("explain", "score", "grid", "diff", "identify", "check", "weights", "formulas", "rules")
+COMMANDS = (
+    "explain",
+    "score",
+    "grid",
+    "diff",
+    "identify",
+    "probe",
+    "check",
+    "weights",
+    "formulas",
+    "rules",
+)
 COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 

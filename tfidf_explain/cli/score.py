@@ -58,7 +58,7 @@ from tfidf_explain.report.formats import REPORTS
     type=options.FILE,
     multiple=True,
     metavar="FILE",
-    help="In place of CORPUS, a search engine's explain output, or - for standard input. Repeatable.",
+    help="In place of CORPUS, a search engine's explain output. Repeatable.",
 )
 @options.counts()
 @options.reading()

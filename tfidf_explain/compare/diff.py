@@ -61,6 +61,7 @@ class Identified:
 
     side: str
     match: Match | None
+    findings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,7 @@ def diff(
         else (),
         set_aside=walk.set_aside,
         documents_sampled=walk.documents_sampled,
-        identified=tuple(Identified(str(side.name), side.match) for side in given),
+        identified=tuple(Identified(str(side.name), side.match, side.findings) for side in given),
         impact=_impact(tally, *on_sample, sample) if tally.cells_differing else None,
         rankings=rankings,
         fixes=walk.fixes,

@@ -24,6 +24,10 @@ class Side:
     """For weights that were given, the formula that was found behind them."""
     notes: tuple[str, ...] = ()
     """What was assumed in reading them."""
+    findings: tuple[str, ...] = ()
+    """Where no formula gives them all, what they do establish."""
+    column_order: str | None = None
+    """For unnamed columns that are not in the other side's order, the order that they are in."""
 
     @classmethod
     def of(cls, formula: Formula) -> Side:
@@ -35,7 +39,7 @@ class Side:
         """The formula that gives these weights, if one is known."""
         if isinstance(self.numbers, Formula):
             return self.numbers
-        return self.match.formula if self.match else None
+        return (self.match.nearest_expected or self.match.formula) if self.match else None
 
     def matrix(self, sample: Sample) -> Matrix:
         """The weights of some documents."""

@@ -46,7 +46,8 @@ class Query:
         if evaluator.corpus.is_counts:  # a book's table and its query often differ in letter case
             table = partial(evaluator.statistics, Analyzer.of(Formula()))
             content = tuple(column_for([word], table) for word in content)
-        return cls(Document(0, content, "<query>", 1))
+        repeats = (1,) * len(content) if evaluator.corpus.is_counts else None
+        return cls(Document(0, content, "<query>", 1, repeats=repeats))
 
 
 def columns_of(terms: Strings, formula: Formula) -> Strings:

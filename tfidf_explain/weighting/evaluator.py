@@ -62,6 +62,10 @@ class Evaluator:
         for source, analyzers in wanted.items():
             self._scanner_of(source).scan(analyzers, keep_counts=all_rows)
 
+    def has_counted(self, formula: Formula) -> bool:
+        """Whether fitting the formula needs no further pass over any corpus."""
+        return all(self._scanner_of(each).has_counted(Analyzer.of(formula)) for each in formula.fit)
+
     def find_terms(
         self, terms: Sequence[TermSpellings], also_count: Iterable[Analyzer] = ()
     ) -> list[TermDocuments]:

@@ -1,22 +1,23 @@
-"""Reads a matrix as one side of a diff, and finds the formula behind it if it differs."""
+"""Reads a matrix as one side of a comparison, and finds the formula behind it if it differs."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from tfidf_explain.commands.identify.answer import match_of
-from tfidf_explain.commands.identify.documents import wrong_shape
-from tfidf_explain.commands.identify.readings import Given, readings
-from tfidf_explain.commands.identify.search import search
+from tfidf_explain.commands.identify.evidence import Interpretation
+from tfidf_explain.commands.identify.finding import Found, find
+from tfidf_explain.commands.identify.given import of_matrix
+from tfidf_explain.commands.identify.rows import wrong_shape
+from tfidf_explain.commands.identify.search import Search
+from tfidf_explain.commands.identify.weights import WholeMatrix
 from tfidf_explain.compare.cells import compare
 from tfidf_explain.compare.match import Match
+from tfidf_explain.compare.side import Side
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.presets.parsing import parse_formula
 from tfidf_explain.read.matrix.model import ObservedMatrix
 from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
-from tfidf_explain.weighting.matrix import Matrix
 
 _WORTH_SAYING = 1e-7
 
@@ -24,51 +25,54 @@ _WORTH_SAYING = 1e-7
 def read_as_side(
     evaluator: Evaluator,
     observed: ObservedMatrix,
-    other: Formula | None,
-    tolerance: Tolerance,
+    other: Formula,
+    tolerance: Tolerance | None,
     vocabulary: Sequence[str] | None,
-) -> tuple[Matrix, Match | None, tuple[str, ...]]:
-    """The matrix, the formula behind it, and what was assumed in reading it."""
-    given, expected = (
-        Given(matrix=observed, vocabulary=vocabulary),
-        other or parse_formula("sklearn"),
-    )
-    evidence = readings(evaluator, given, expected) if observed.complete else []
-    if not evidence or not evidence[0].is_whole:
+    probe: Callable[[], Found | None],
+) -> Side:
+    """Given a `tolerance`, a matrix that is within it of the `other` formula is not searched."""
+    readings = of_matrix(evaluator, observed, vocabulary, other) if observed.complete else []
+    wholes = [each for each in readings if isinstance(each, WholeMatrix)]
+    if not wholes:
         raise InputError(
             f"{observed.name} shows only a part of the matrix, so not all cells can be compared.",
             "export the whole matrix, or give this one to identify --matrix",
         )
-    plain = [each for each in evidence if each.reading.is_plain]
+    plain = [each for each in wholes if each.interpretation.is_plain]
     if not plain:
         raise wrong_shape(evaluator, observed)
-    for each in plain if other else ():
-        assert each.matrix is not None and other is not None
-        if not compare(evaluator, each.matrix, other, tolerance, in_depth=False).cells_differing:
-            return (
-                each.matrix,
-                None,
-                (*each.reading.assumptions, *_precision(observed.name, each.matrix)),
-            )
-    [best, *_] = search(evaluator, given, expected, evidence)
+
+    def side(
+        evidence: WholeMatrix, taken: Interpretation, match: Match | None = None, *findings: str
+    ) -> Side:
+        matrix = evidence.matrix
+        coarsest = 0.0 if matrix.units is None else float(matrix.units.max(initial=0)) / 2
+        rounded = f"{observed.name} is rounded, so each value may be {coarsest:g} either way."
+        notes = (*taken.assumptions, *[rounded] * (coarsest > _WORTH_SAYING))
+        order, presets = taken.column_order or (None, ())
+        is_own_order = other.origin is not None and other.origin.preset in presets
+        return Side(
+            observed.name,
+            matrix,
+            match,
+            notes,
+            findings=findings,
+            column_order=None if is_own_order else order,
+        )
+
+    for each in plain if tolerance else ():
+        if (
+            tolerance
+            and not compare(
+                evaluator, each.matrix, other, tolerance, in_depth=False
+            ).cells_differing
+        ):
+            return side(each, each.interpretation)
+    found = find(Search(evaluator, other), wholes, probe())
     # A slip in labels or rows is a difference to report, not a way to read the file.
-    chosen = (
-        best.probe.evidence
-        if best.is_claimed and best.probe.evidence.reading.is_plain
-        else plain[0]
+    chosen = next((each for each in plain if each is found.evidence), plain[0])
+    taken = (
+        found.best.counted.interpretation if found.best and found.match else chosen.interpretation
     )
-    assert chosen.matrix is not None
-    return (
-        chosen.matrix,
-        match_of([best], other) if best.is_claimed else None,
-        (
-            *(best.probe.evidence if best.is_claimed else chosen).reading.assumptions,
-            *_precision(observed.name, chosen.matrix),
-        ),
-    )
-
-
-def _precision(name: str, matrix: Matrix) -> list[str]:
-    coarsest = 0.0 if matrix.units is None else float(matrix.units.max(initial=0)) / 2
-    said = f"{name} is rounded, so its values were also allowed up to {coarsest:g} either way."
-    return [said] * (coarsest > _WORTH_SAYING)
+    match = found.match if isinstance(found.evidence, WholeMatrix) else None
+    return side(chosen, taken, match, *found.findings)

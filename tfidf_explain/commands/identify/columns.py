@@ -10,12 +10,11 @@ import numpy as np
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.arrays import Ints, Strings
-from tfidf_explain.commands.identify.catalog import catalog
-from tfidf_explain.commands.identify.documents import Placed, is_numbered
-from tfidf_explain.commands.identify.evidence import Reading
+from tfidf_explain.commands.identify.countings import SMALL_BYTES, library_countings
+from tfidf_explain.commands.identify.evidence import Interpretation
 from tfidf_explain.commands.identify.footprints import terms_by_footprint
-from tfidf_explain.commands.identify.grounds import SMALL_BYTES
-from tfidf_explain.commands.identify.slips import SLIP_BITS
+from tfidf_explain.commands.identify.rows import Placed, is_numbered
+from tfidf_explain.commands.identify.stages import RARE_BITS
 from tfidf_explain.counting import hashing
 from tfidf_explain.counting.counts import Counts
 from tfidf_explain.errors import FormulaError, InputError, MissingExtraError
@@ -53,17 +52,19 @@ def labellings(
         )
     if labels is None:
         return _guessed(evaluator, placed, expected, fits)
-    found = [_labelled(placed, labels, Reading())]
+    found = [_labelled(placed, labels, Interpretation())]
     if list(labels) != sorted(labels) and axis.size and matrix.complete:
-        found.append(_labelled(placed, sorted(labels), Reading(SLIP_BITS, ("column-labels",))))
+        found.append(
+            _labelled(placed, sorted(labels), Interpretation(RARE_BITS, ("column-labels",)))
+        )
     return found
 
 
-def _labelled(placed: Placed, labels: Sequence[str], reading: Reading) -> Placed:
+def _labelled(placed: Placed, labels: Sequence[str], interpretation: Interpretation) -> Placed:
     matrix = placed.matrix
     axis = Axis(matrix.column_axis.size, tuple(labels))
     moved = replace(matrix, column_axis=axis, columns=matrix.columns % max(len(labels), 1))
-    return Placed(moved, placed.reading.then(reading))
+    return Placed(moved, placed.interpretation.then(interpretation))
 
 
 def _from_vocabulary(matrix: ObservedMatrix, vocabulary: Sequence[str]) -> Sequence[str]:
@@ -106,7 +107,7 @@ def _guessed(
         except (FormulaError, MissingExtraError):
             continue
         plausible += [formula] * (formula.fit == DEFAULTS["fit"])
-        for order, terms in (
+        for order, presets, terms in (
             _orders(evaluator, formula) if size in (None, n_terms, n_terms + 1) else ()
         ):
             fits_size = len(terms) == size or (size is None and _width(matrix) <= len(terms))
@@ -115,7 +116,17 @@ def _guessed(
                 if all(labels != each.matrix.column_axis.labels for each in found):
                     said = _TAKEN_AS + f"the terms of {formula}, {order}."
                     found.append(
-                        _labelled(placed, labels, Reading(len(found), (), (said,), formula))
+                        _labelled(
+                            placed,
+                            labels,
+                            Interpretation(
+                                len(found),
+                                (),
+                                (said,),
+                                formula,
+                                None if presets is None else (order, presets),
+                            ),
+                        )
                     )
         if len(found) >= (_MOST_LABELLINGS if evaluator.corpus.size <= SMALL_BYTES else 1):
             break
@@ -123,7 +134,7 @@ def _guessed(
         return found
     doubt = _unknown_columns(matrix, sizes)
     for guess in _by_footprint(evaluator, placed, plausible):
-        return [Placed(guess.matrix, guess.reading.then(Reading(doubt=doubt)))]
+        return [Placed(guess.matrix, guess.interpretation.then(Interpretation(doubt=doubt)))]
     raise doubt
 
 
@@ -146,7 +157,19 @@ def _by_footprint(
                 columns=np.searchsorted(columns, matrix.columns),
             )
             said = _TAKEN_AS + f"terms of {formula}, each known by the documents that have it."
-            yield Placed(moved, placed.reading.then(Reading(0, (), (said,), formula)))
+            cf = (
+                evaluator.vocabulary(formula)
+                .term_stats(arrays.strings(moved.column_axis.labels or ()))
+                .cf
+            )
+            order = (
+                None
+                if [named[c] for c in columns.tolist()] == sorted(named.values())
+                else ("in no usual order", ("spark",) * bool((np.diff(cf) <= 0).all()))
+            )
+            yield Placed(
+                moved, placed.interpretation.then(Interpretation(0, (), (said,), formula, order))
+            )
 
 
 def _unknown_columns(matrix: ObservedMatrix, sizes: dict[str, int]) -> InputError:
@@ -166,10 +189,10 @@ def _unknown_columns(matrix: ObservedMatrix, sizes: dict[str, int]) -> InputErro
 def _countings(
     evaluator: Evaluator, expected: Formula, fits: Sequence[tuple[FitSource, ...]], size: int | None
 ) -> Iterator[Formula]:
-    families = sorted(catalog().families, key=lambda family: family.bits)
-    if evaluator.corpus.size > SMALL_BYTES:
-        families = [f for f in families if not f.setting or f.preset is families[0].preset]
+    families = sorted(library_countings([]), key=lambda each: (bool(each.formula.stem), each.bits))
     sklearn = families[0].formula
+    if evaluator.corpus.size > SMALL_BYTES:
+        families = [f for f in families if not f.setting or f.library is families[0].library]
     plain: list[dict[str, object]] = [{}, {"stop_words": "english"}, {"ngram_range": (1, 2)}]
     plain += [{"stop_words": "english", "ngram_range": (1, 2)}]
     limits: list[dict[str, object]] = [{"min_df": n} for n in (2, 3, 5)]
@@ -195,12 +218,15 @@ def _countings(
                 yield fitted
 
 
-def _orders(evaluator: Evaluator, formula: Formula) -> Iterator[tuple[str, Strings]]:
+def _orders(
+    evaluator: Evaluator, formula: Formula
+) -> Iterator[tuple[str, tuple[str, ...] | None, Strings]]:
+    """Each usual order of columns, with the presets that have it; None for a formula's own."""
     vocabulary = evaluator.vocabulary(formula)
-    yield "in its own order" if formula.vocabulary else "sorted", vocabulary.terms()
+    yield "in its own order" if formula.vocabulary else "sorted", None, vocabulary.terms()
     kept = np.flatnonzero(vocabulary.kept)
     terms, cf = arrays.take(vocabulary.statistics.terms, kept), vocabulary.statistics.cf[kept]
-    yield "in order of first appearance", terms
+    yield "in order of first appearance", (), terms
     alphabetical = arrays.sort_order(terms)
 
     def by(key: Ints, order: Ints) -> Strings:
@@ -208,25 +234,17 @@ def _orders(evaluator: Evaluator, formula: Formula) -> Iterator[tuple[str, Strin
 
     yield (
         "sorted within the document that first has them, as gensim does",
-        by(_first_rows(evaluator, formula, terms), alphabetical),
+        ("gensim", "gensim_bm25"),
+        by(evaluator.first_documents(formula, terms), alphabetical),
     )
-    yield "commonest first, as Spark does", by(-cf, alphabetical)
+    yield "commonest first, as Spark does", ("spark",), by(-cf, alphabetical)
     for order in (alphabetical[::-1], np.arange(len(terms))):
         after_spare = arrays.concat([arrays.strings([POOL]), by(-cf, order)])
-        yield "commonest first after one spare column, as Keras does", after_spare
-
-
-def _first_rows(evaluator: Evaluator, formula: Formula, terms: Strings) -> Ints:
-    first, before = np.full(len(terms) + 1, np.iinfo(np.int64).max), 0
-
-    def places(first_row: int, counts: Counts) -> tuple[Ints, Ints]:
-        return arrays.find(counts.terms, terms)[counts.columns], counts.rows + first_row
-
-    for source in formula.fit:
-        for columns, rows in evaluator.over_counts([Analyzer.of(formula)], places, source):
-            np.minimum.at(first, columns, rows + before)
-        before += sum(map(len, evaluator.batches(source)))
-    return first[:-1]
+        yield (
+            "commonest first after one spare column, as Keras does",
+            ("keras", "keras_tokenizer"),
+            after_spare,
+        )
 
 
 def _holds(counts: Counts, rows: Ints, terms: Strings) -> bool:
@@ -268,4 +286,15 @@ def _hashed(
         units=matrix.units[source],
     )
     said = _TAKEN_AS + f"the hashed columns of {formula}."
-    yield Placed(by_token, placed.reading.then(Reading(0, (), (said,), formula)))
+    yield Placed(
+        by_token,
+        placed.interpretation.then(
+            Interpretation(
+                0,
+                (),
+                (said,),
+                formula,
+                ("as hashes", (formula.origin.preset,) if formula.origin else ()),
+            )
+        ),
+    )

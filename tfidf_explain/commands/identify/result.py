@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tfidf_explain.compare.fixes import Fix
@@ -11,10 +12,15 @@ from tfidf_explain.compare.proof import Cause, SetAside
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.summary import CorpusSummary
 
+ESTABLISHED, UNKNOWN = "established", "unknown"
+
 
 @dataclass(frozen=True)
 class CheckedValue:
+    """One of the user's numbers beside the best match's."""
+
     term: str
+    """The term or, for a score, the query."""
     doc: int | None
     """None for an idf."""
     observed: float
@@ -47,11 +53,39 @@ class Walk:
 
 
 @dataclass(frozen=True)
+class Point:
+    """A stage's measured value at one df, one count or one document."""
+
+    at: int
+    value: float
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What the numbers show of the tokens, the tf, the idf or the norm."""
+
+    status: str
+    """established or unknown."""
+    name: str | None = None
+    """What it is or, where it is unknown, what the numbers are consistent with."""
+    measured: tuple[Point, ...] = ()
+    """tf over that of a count of 1; idf over that of the lowest df; or each row's factor."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class Identification:
+    """The formula behind some numbers, or as much of it as they establish."""
+
     corpus: CorpusSummary
     verdict: str
     matches: tuple[Match, ...]
-    """Best first. Under the verdict none, the nearest."""
+    """Best first. Under the verdict none, the nearest if any is near."""
+    stages: Mapping[str, Stage]
+    weighting: Formula | None
+    """What gives the weights on the user's own tokens, whether or not those are known."""
+    findings: tuple[str, ...]
+    """Under the verdict none, sentences that say what the numbers do establish."""
     values: int
     """How many numbers, or terms of a vocabulary, were given."""
     thin_evidence: bool

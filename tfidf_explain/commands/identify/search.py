@@ -1,165 +1,297 @@
-"""The search, in waves from the simplest accounts to the most contrived."""
+"""Holds the accounts that were tried on some numbers, and puts the best first."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from math import inf
+import math
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from tfidf_explain.commands.identify import slips, solving
-from tfidf_explain.commands.identify.catalog import Options, catalog
-from tfidf_explain.commands.identify.evidence import Evidence
-from tfidf_explain.commands.identify.grounds import SMALL_BYTES, Ground
-from tfidf_explain.commands.identify.judging import CUSTOM, SLIPPED, SOLVED, SWITCHED, Candidate
-from tfidf_explain.commands.identify.naming import formula_of
-from tfidf_explain.commands.identify.plan import Plan
-from tfidf_explain.commands.identify.probe import Probe
-from tfidf_explain.commands.identify.ranking import Ranking
-from tfidf_explain.commands.identify.readings import Given, widened
-from tfidf_explain.commands.identify.screening import Hit, Screen
-from tfidf_explain.compare.match import EXACT
-from tfidf_explain.formula.model import Formula
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.arrays import Ints
+from tfidf_explain.commands.identify.accounts import NEAR, Account, judge
+from tfidf_explain.commands.identify.countings import (
+    CHANGE_BITS,
+    SMALL_BYTES,
+    Counting,
+    counting_of,
+    library_countings,
+    rebuilt,
+    variants_under,
+)
+from tfidf_explain.commands.identify.evidence import DOUBLE_NOISE, SINGLE_NOISE, Counted, Evidence
+from tfidf_explain.commands.identify.screen import Hit, Screen, with_libraries
+from tfidf_explain.commands.identify.stages import RARE_BITS, Options, stages
+from tfidf_explain.commands.identify.weights import WholeMatrix
+from tfidf_explain.compare.cells import compare
+from tfidf_explain.compare.match import APPROXIMATE, EXACT, NONE
+from tfidf_explain.counting.counts import Counts
+from tfidf_explain.counting.statistics import Statistics
+from tfidf_explain.errors import FormulaError, MissingExtraError
+from tfidf_explain.formula.model import DEFAULTS, Formula
+from tfidf_explain.formula.values import FitSource, Source, is_opaque
+from tfidf_explain.presets import find_preset
+from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.rows import CountedRows
+from tfidf_explain.weighting.vocabulary import Vocabulary
 
-_SETTLED_BELOW = 1e-5
-_SIMPLER_THAN_A_LIMIT = (SWITCHED, 6.0)
-_EXPECTED_BITS = 0.5
-_FITTING_HITS = 90
-_NEAR_HITS = 12
-_TRIED_IN_DEPTH = 5
-_WAVES = 7
-
-
-def search(
-    evaluator: Evaluator, given: Given, expected: Formula, readings: Sequence[Evidence]
-) -> list[Candidate]:
-    """Candidates for these readings of what was given, the best first."""
-    is_small = evaluator.corpus.size <= SMALL_BYTES
-    plan = Plan(expected, given.fits, is_small)
-    for is_last in (False, True):
-        ranking = Ranking(most_failures=60 if is_small else 4)
-        probes = [Probe(evaluator, evidence) for evidence in readings]
-        for done, unbeatable in enumerate(_Waves(plan, probes, ranking).run(expected), 1):
-            evaluator.workers.progress("Searching", done / _WAVES)
-            best = ranking.ranked()[0]
-            is_sure = best.fit == EXACT and best.chance < _SETTLED_BELOW
-            if is_sure and (max(best.tier, CUSTOM * best.is_loose), best.bits) <= unbeatable:
-                break
-        if is_last or not ranking.missed or (best.is_claimed and best.probe.evidence.is_whole):
-            break
-        missed = ranking.missed
-        readings = [widened(each, missed[each]) if each in missed else each for each in readings]
-    doubt = readings[0].reading.doubt
-    if doubt and (not best.is_claimed or best.probe.evidence.reading.is_last_resort):
-        raise doubt
-    if best.is_claimed:
-        return ranking.ranked()
-    return [ranking.on_whole(best), *ranking.ranked()[1:]]
+USUAL_BITS = 3.5
+"""Options up to this cost are the usual ones, which are tried with every way of counting."""
+_FITTING_JUDGED, _NEAR_JUDGED = 60, 10
+_PASSES = 3  # over a large corpus: ways of counting in one go, and matrices checked in full
+ROUGHLY = 0.25
 
 
-class _Waves:
-    def __init__(self, plan: Plan, probes: Sequence[Probe], ranking: Ranking) -> None:
-        self._plan, self._probes, self._ranking = plan, probes, ranking
+class Search:
+    """The accounts of one set of numbers. `expected` and its near neighbours are the likeliest."""
 
-    def run(self, expected: Formula) -> Iterator[tuple[int, float]]:
-        """Yields after each wave the tier and bits of an answer that later ones cannot beat."""
-        plan, first = self._plan, self._probes[0]
-        plain = [probe for probe in self._probes if probe.evidence.reading.is_plain]
-        reading = first.evidence.reading
-        self._ranking.add(
-            [Candidate(expected, first, _EXPECTED_BITS + reading.bits, reading.slips)]
-        )
-        roots = self._screen(plan.first(plain), catalog().options)
-        yield _SIMPLER_THAN_A_LIMIT
-        roots += self._screen(plan.rest(plain, promising=True), catalog().options)
-        yield _SIMPLER_THAN_A_LIMIT
-        for probe in plain:
-            tokenized = plan.tokenized(probe)
-            self._screen([*tokenized, *plan.limited(probe, roots, tokenized)], catalog().common)
-        yield CUSTOM, inf
-        roots += self._screen(plan.rest(plain, promising=False), catalog().options)
-        yield CUSTOM, inf
-        roots.sort(key=lambda ground: ground.countings[0].bits + ground.probe.evidence.reading.bits)
-        self._constants_of_libraries(roots)
-        yield CUSTOM, inf
-        self._slips(roots[:3])
-        yield SLIPPED, inf
-        for ground in roots[:2]:
-            self._ranking.add(solving.solve_factor(ground, catalog().options))
-            for unknown in solving.OF_FORMULAS:
-                self._ranking.add(solving.solve(ground, unknown, solving.plain_options()))
-        if not any(ground.countings[0].bits <= 1 for ground in roots):
-            # Nothing will fit a term that is no token, but the rest still show what is nearest.
-            self._screen(plan.commonest(plain, insist=True), catalog().common)
-        yield SOLVED, inf
+    def __init__(
+        self, evaluator: Evaluator, expected: Formula, fits: Sequence[tuple[FitSource, ...]] = ()
+    ) -> None:
+        self.evaluator, self.expected = evaluator, expected
+        is_live = any(map(is_opaque, expected.values().values())) or expected.origin is None
+        self.base = find_preset("sklearn").default if is_live else expected
+        """The expected formula, if text can say it: plain answers are spelled as changes to it."""
+        self.fits = list(dict.fromkeys([expected.fit, DEFAULTS["fit"], *fits]))
+        self.counted_first = self.base.replace(fit=DEFAULTS["fit"], shards=1)
+        self.is_small = evaluator.corpus.size <= SMALL_BYTES
+        self._accounts: dict[Hashable, Account] = {}
+        self._nearest = math.inf
+        self._whole_passes = math.inf if self.is_small else _PASSES
 
-    def _constants_of_libraries(self, roots: Sequence[Ground]) -> None:
-        """Under the tokenizers of the libraries that have them, and under the likeliest."""
+    def own_countings(self, evidence: Evidence) -> list[Counting]:
+        """The expected formula's, any that the columns point to, and every library's."""
+        taken = evidence.interpretation
+        favoured = [self.base.origin.preset] if self.base.origin else []
+        favoured += taken.column_order[1] if taken.column_order else []
+        own = [counting_of(self.counted_first, 0)]
+        own += [counting_of(taken.counting, CHANGE_BITS)] if taken.counting else []
+        return [*own, *library_countings(favoured)]
 
-        def grounds_for(is_in: Callable[[Formula], bool], stage: int) -> list[Ground]:
-            options = catalog().options[stage]
-            return [
-                ground
-                for ground in roots
-                if ground is roots[0]
-                or any(
-                    is_in(options[index].formula)
-                    for counting in ground.countings
-                    if not counting.family.is_switched
-                    for index in set(counting.family.stages[:, stage].tolist())
-                )
-            ]
+    def fitted(self, countings: Iterable[Counting]) -> list[Counting]:
+        """Each way of counting under each set of documents that may have supplied N and df."""
+        fits = [fit for fit in self.fits if Source.QUERY not in fit and Source.PAIR not in fit]
+        return [each.changed(n, fit=list(fit)) for each in countings for n, fit in enumerate(fits)]
 
-        saturating = solving.OF_LIBRARIES[0]
-        too_few = [
-            g
-            for g in grounds_for(saturating.is_in, saturating.stage)
-            if not solving.can_solve(g, 2)
+    def count(
+        self, evidence: Evidence, countings: Iterable[Counting], insist: bool = False
+    ) -> list[Counted]:
+        """Counts the corpus in those ways that could fit, and groups the ways that end alike.
+
+        Where that is dear, only the few that come near on borrowed statistics are counted.
+        """
+        possible, dear = [], []
+        for counting in countings:
+            with suppress(FormulaError, MissingExtraError):  # such as n-grams of a table of counts
+                if not insist and self._is_dear(counting.formula):
+                    dear.append((self._roughly_off_by(evidence, counting), counting))
+                elif self._locate(evidence, counting):
+                    possible.append(counting)
+        near = [
+            each
+            for error, each in sorted(dear, key=lambda x: (x[0] > NEAR, x[1].bits))
+            if error <= ROUGHLY
         ]
-        self._screen(too_few, solving.usual_constants())
-        for unknown, options in zip(
-            solving.OF_LIBRARIES, solving.options_of_libraries(), strict=True
-        ):
-            for ground in grounds_for(unknown.is_in, unknown.stage):
-                self._ranking.add(solving.solve(ground, unknown, options))
+        passes = list(dict.fromkeys(Analyzer.of(each.formula) for each in near))
+        affordable = passes if self.is_small else passes[:_PASSES]
+        possible += [each for each in near if Analyzer.of(each.formula) in affordable]
+        with suppress(FormulaError, MissingExtraError):  # the one at fault is passed over below
+            self.evaluator.prepare([each.formula for each in possible])
+        found: dict[Hashable, Counted] = {}
+        for counting in sorted(possible, key=lambda each: each.bits):
+            with suppress(FormulaError, MissingExtraError):
+                if located := self._locate(evidence, counting):
+                    rows = self.evaluator.rows(counting.formula, located[0])
+                    counted = Counted(evidence, rows, located[1], [])
+                    if evidence.may_be(counted):
+                        key = counted.signature, evidence.terms_gap(counting.formula)
+                        found.setdefault(key, counted).countings.append(counting)
+        return list(found.values())
 
-    def _slips(self, likely: Sequence[Ground]) -> None:
-        first = self._probes[0]
-        misread = self._plan.commonest(p for p in self._probes if not p.evidence.reading.is_plain)
-        self._screen([g for g in misread if not g.probe.evidence.reading.n_docs], catalog().common)
-        for ground in [*likely, *(g for g in misread if _needs_another_n(g))]:
-            self._screen([ground], slips.slipped_idfs(first.evaluator, ground.probe.evidence))
-        if first.evidence.reading.is_plain and first.evidence.terms:
-            self._screen(self._plan.substrings(first, likely), solving.plain_options())
+    def screen(
+        self,
+        among: Sequence[Counted],
+        options: Options | None = None,
+        in_full: int = 0,
+        more_bits: float = 0,
+    ) -> None:
+        """Tries these options or, by default, the usual ones; and all on the first `in_full`.
 
-    def _screen(self, among: list[Ground], options: Options) -> list[Ground]:
-        hits = [hit for ground in among for hit in Screen(ground, options).hits()]
-        hits.sort(key=lambda hit: _bits(hit) + hit.misfit)
-        near: dict[object, Hit] = {}
+        `more_bits` is the cost of a choice that went into the options.
+        """
+        hits: list[Hit] = []
+        for place, counted in enumerate(among):
+            listed = stages().listed if place < in_full else stages().up_to(USUAL_BITS)
+            most_bits = math.inf if in_full else RARE_BITS
+            tried = options or with_libraries(listed, counted, self.base, most_bits)
+            found = Screen(counted, tried, self.base).hits()
+            hits += (
+                [replace(h, bits=h.bits + more_bits, choices=h.choices + 1) for h in found]
+                if more_bits
+                else found
+            )
+            self.add(self._unscreened(counted) if in_full else ())
+        hits.sort(key=lambda hit: hit.bits + hit.counted.interpretation.bits + hit.misfit)
+        self.add(hit.account() for hit in [hit for hit in hits if not hit.misfit][:_FITTING_JUDGED])
+        near: dict[Hashable, Hit] = {}
         for hit in hits:
-            if hit.misfit and len(near) < _NEAR_HITS:
-                near.setdefault((hit.ground, hit.options), hit)
-        self._ranking.add(_candidates([hit for hit in hits if not hit.misfit][:_FITTING_HITS]))
-        self._ranking.add(_candidates(near.values()), in_depth=_TRIED_IN_DEPTH)
-        return among
+            self._nearest = min(self._nearest, hit.bits + hit.misfit)
+            if hit.misfit and hit.bits + hit.misfit <= self._nearest + 2 * RARE_BITS:
+                near.setdefault((hit.counted, hit.options), hit)
+        self.add((hit.account() for hit in near.values()), _NEAR_JUDGED)
+
+    def add(self, accounts: Iterable[Account | None], near_misses: int | None = None) -> None:
+        """Judges accounts. Given a number of `near_misses`, only so many, and in depth."""
+        for _, account in zip(range(near_misses or 1 << 30), filter(None, accounts), strict=False):
+            counted = account.counted
+            key = (
+                account.formula,
+                account.formula.text * (not account.is_plain),
+                counted.evidence,
+                counted.by_hand,
+            )
+            if key not in self._accounts or account.bits < self._accounts[key].bits - CHANGE_BITS:
+                with suppress(FormulaError):
+                    self._accounts[key] = judge(account, in_depth=bool(near_misses))
+
+    def try_formula(
+        self, evidence: Evidence, formula: Formula, bits: float = 0, choices: int = 0
+    ) -> None:
+        """Judges one formula as it stands, whether or not its tokens have every term."""
+        plain = (
+            formula.replace(fit=DEFAULTS["fit"], shards=1)
+            if len(evidence.scorings) > 1
+            else formula
+        )
+        with suppress(FormulaError, MissingExtraError):
+            counts, cells = evidence.cells_under(Analyzer.of(formula))
+            counted = Counted(evidence, self.evaluator.rows(plain, counts), cells, [])
+            taken = evidence.interpretation
+            self.add([Account(formula, counted, bits + taken.bits, choices + len(taken.slips))], 1)
+
+    def ranked(self) -> list[Account]:
+        """The best first. For a whole matrix, the best has been tried on every cell."""
+        while True:
+            keys = sorted(self._accounts, key=lambda key: _rank(self._accounts[key]))
+            best = self._accounts[keys[0]] if keys else None
+            evidence = best and best.counted.evidence
+            if (
+                not (best and isinstance(evidence, WholeMatrix))
+                or best.on_whole
+                or best.counted.by_hand
+                or not best.is_near
+            ):
+                return [self._accounts[key] for key in keys]
+            self._whole_passes -= 1
+            if self._whole_passes < 0:
+                del self._accounts[keys[0]]
+            else:
+                self._accounts[keys[0]] = self._on_whole(best, evidence)
+
+    def is_settled(self, bits: float = math.inf) -> bool:
+        """Whether there is a sure answer that costs no more than this."""
+        best = next(iter(self.ranked()), None)
+        return bool(
+            best
+            and best.fit == EXACT
+            and best.is_claimed
+            and not best.is_thin
+            and best.bits <= bits
+        )
+
+    def _on_whole(self, account: Account, evidence: WholeMatrix) -> Account:
+        formula, errors = (
+            account.formula,
+            evidence.errors(evidence.predict(account.formula, account.counted)),
+        )
+        rtol = 2 * SINGLE_NOISE if formula.dtype == "float32" else 100 * DOUBLE_NOISE
+        atol = 1e-12 + 1.5 * float(errors.max(initial=0)) * (account.fit == APPROXIMATE)
+        tally = compare(
+            self.evaluator, formula, evidence.matrix, Tolerance(rtol, atol), in_depth=False
+        )
+        if not tally.cells_differing:
+            return replace(account, on_whole=tally)
+        slips = tuple(slip for slip in account.slips if slip != "rounding")
+        return replace(
+            account,
+            fit=NONE,
+            slips=slips,
+            on_whole=tally,
+            share_off=tally.cells_differing / tally.cells,
+        )
+
+    def _locate(self, evidence: Evidence, counting: Counting) -> tuple[Counts, Ints] | None:
+        formula = counting.formula
+        analyzer, variants = Analyzer.of(formula), variants_under(counting)
+        weighs_absent = formula.unseen == "pool" or any(
+            v.formula.absent_terms == "scored" for v in variants
+        )
+        return evidence.cells_under(analyzer) if weighs_absent else evidence.locate(analyzer)
+
+    def _unscreened(self, counted: Counted) -> Iterable[Account | None]:
+        """Weightings that divide by an average over the corpus, which a screen cannot know."""
+        for counting in counted.countings if self.is_small else ():
+            for variant in variants_under(counting):
+                if variant.formula.uses("avg_l2") and (formula := rebuilt(counting, variant)):
+                    yield Account(
+                        formula.replace(**counting.changes),
+                        counted,
+                        counting.bits + variant.bits,
+                        2,
+                    )
+
+    def _is_dear(self, formula: Formula) -> bool:
+        """Whether it takes a new pass over a large corpus, or a stemmer that is slow to load."""
+        if self.is_small:
+            return formula.stem is not None and not formula.stem.startswith("snowball")
+        return not self.evaluator.has_counted(formula)
+
+    def _roughly_off_by(self, evidence: Evidence, counting: Counting) -> float:
+        """How near its usual weightings come, given a quick stemmer and dfs already counted."""
+        formula = counting.formula.replace(stem=counting.formula.stem and "snowball")
+        located = evidence.cells_under(Analyzer.of(formula))
+        if self.is_small:
+            rows = self.evaluator.rows(formula, located[0])
+        elif evidence.locate(Analyzer.of(formula)) is None:
+            return math.inf
+        else:
+            known = self.evaluator.vocabulary(self.counted_first)
+            stats = known.term_stats(located[0].terms)
+            # One more term stands for all the others, so that the average length comes out right.
+            terms = arrays.concat([located[0].terms, arrays.strings(["\n"])])
+            df = np.append(np.maximum(stats.df, 1), 1)
+            cf = np.append(np.maximum(stats.cf, 1), known.statistics.cf.sum() - stats.cf.sum())
+            rough = Vocabulary(Formula(), Statistics(terms, df, cf, known.n_docs, 0))
+            rows = CountedRows(located[0], rough, "drop")
+        counted = Counted(evidence, rows, located[1], [counting])
+        options = with_libraries(
+            stages().up_to(0 if counting.library else 2), counted, self.base, RARE_BITS
+        )
+        return roughly_off_by(counted, options)
 
 
-def _needs_another_n(ground: Ground) -> bool:
-    """A spare row beside a matrix that is right as it stands is no slip in N."""
-    if not ground.probe.evidence.reading.n_docs:
-        return False
-    hits = Screen(ground, catalog().common).hits()
-    return not any(
-        hit.counting and not hit.misfit and hit.bits < 2 * slips.SLIP_BITS for hit in hits
-    )
+def roughly_off_by(counted: Counted, options: Options) -> float:
+    """The relative error within which the best of these options has two thirds of the values."""
+    evidence = counted.evidence
+    predicted = evidence.swept(counted, options)
+    seen = np.flatnonzero(evidence.sizes[: predicted.shape[-1]])
+    errors = np.sort(evidence.errors(predicted)[..., seen] / evidence.sizes[seen])
+    return float(errors[..., (2 * len(seen) - 1) // 3].min()) if len(seen) else 0.0
 
 
-def _bits(hit: Hit) -> float:
-    return hit.bits + hit.ground.probe.evidence.reading.bits
-
-
-def _candidates(hits: Iterable[Hit]) -> Iterator[Candidate]:
-    for hit in hits:
-        if formula := formula_of(hit):
-            probe = hit.ground.probe
-            made = (slip for option in hit.options for slip in option.slips)
-            yield Candidate(formula, probe, _bits(hit), (*probe.evidence.reading.slips, *made))
+def _rank(account: Account) -> tuple[int, float]:
+    """Claimed accounts by their cost, with rounding dearer the more it allows; then the nearest."""
+    if account.is_claimed:
+        evidence = account.counted.evidence
+        assert account.allowed is not None
+        looser = (
+            np.log2(account.allowed / evidence.single_allowance)[evidence.distinct].clip(0).sum()
+        )
+        return 0, account.bits + float(looser)
+    if account.fit != NONE and account.is_near:
+        return 1, account.bits
+    return 2 + (not account.is_near), account.bits + account.misfit + 200 * account.share_off

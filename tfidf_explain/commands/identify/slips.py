@@ -1,117 +1,120 @@
-"""The slips that people make: each a name, a sentence of advice, and a way to try it."""
+"""The slips that people make, with advice, and the counts that some of them lead to."""
 
 from __future__ import annotations
 
+import dataclasses
+import itertools
+from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from tfidf_explain import arrays
-from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.arrays import Mask
-from tfidf_explain.commands.identify.catalog import IDF, NORM, TF, Option, Options, catalog
-from tfidf_explain.commands.identify.evidence import Evidence, Reading
-from tfidf_explain.formula.expression import Expression
-from tfidf_explain.formula.model import Formula, read_parameters
-from tfidf_explain.formula.notation import text_of
-from tfidf_explain.weighting.evaluator import Evaluator
-from tfidf_explain.weighting.terms import spellings_of
+from tfidf_explain.commands.identify.evidence import Counted, Interpretation
+from tfidf_explain.commands.identify.stages import RARE_BITS
+from tfidf_explain.counting.statistics import Statistics
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.read.corpus.documents import contents_of
+from tfidf_explain.weighting.rows import CountedRows
+from tfidf_explain.weighting.vocabulary import Vocabulary
 
 ADVICE = {
     "df-as-total-count": "df was taken as the term's total count. Count each document once, as in "
     "(X > 0).sum(axis=0).",
+    "df-not-counted": "Every term has the same idf, the one for a df of 0 with 1 added. Count the "
+    "documents that hold each term.",
     "substring-matching": "Terms were looked for in raw strings, so they also match inside other "
     "words. Split each document into tokens first.",
+    "case-in-counts-only": "A word was counted in any letter case, but its documents in one case "
+    "only. Lower-case the tokens once, before both.",
     "length-in-characters": "A document's length was taken as len(text), which counts characters. "
     "Count its tokens.",
+    "length-before-filtering": "A document's length counts words that were then dropped. Take it "
+    "after filtering, if that is what you meant.",
     "integer-division": "The division inside the idf dropped its remainder. Divide as floats.",
-    "missing-brackets": "The idf was typed without its brackets, so the division came before the "
-    "additions.",
+    "missing-brackets": "The idf is what a usual one becomes without its brackets, when the "
+    "division comes before the additions.",
     "row-offset": "The documents are numbered one off. Here they count from 1; the rows of a "
     "matrix count from 0.",
     "column-labels": "The numbers are right but their labels are not: vocabulary_ lists terms as "
     "first seen, and the columns are sorted. Use get_feature_names_out().",
-    "extra-documents": "N is not the number of documents here: blank lines or a header were "
-    "counted on one side only. --keep-blank counts blank lines.",
-    "no-idf": "No idf was applied. Check use_idf, that the counts were weighted at all, and "
-    "whether the model was pickled by an older version.",
+    "extra-documents": "N is not the number of documents here. See whether a header, a blank line "
+    "or a document without an id was counted on one side only.",
+    "no-idf": "No idf was applied: a rare term weighs as much as a common one.",
     "rounding": "Values were rounded along the way. Keep every digit until the end.",
     "float32": "The arithmetic was in float32, which keeps about seven digits. Compare with a "
     "relative tolerance of 1e-6.",
+    "unweighted-query": "The query went in as plain counts, without the idf that the documents "
+    "have. Pass it through the same model.",
+    "distance-not-similarity": "These are distances, 1 - cosine, so 0 means alike. Subtract them "
+    "from 1.",
+    "unaligned-vectors": "Each document's weights were a list of its own terms, and the lists were "
+    "multiplied by position. Line them up by term.",
+    "per-shard-statistics": "Each shard has its own N and df. Search with "
+    "search_type=dfs_query_then_fetch, or use one shard.",
 }
-SLIP_BITS = 7.0
-
-_MISTYPED = {
-    "log(N/df)": {"integer-division": ["log(N//df)"], "missing-brackets": ["log(N)/df"]},
-    "log((N+1)/(df+1))": {
-        "integer-division": ["log((N+1)//(df+1))"],
-        "missing-brackets": [
-            "log(N+1/df+1)",
-            "log((N+1)/df+1)",
-            "log(N+1/(df+1))",
-            "log(N+1)/(df+1)",
-            "log(1+N/1+df)",
-            "log((1+N)/1+df)",
-        ],
-    },
-    "log(N/(df+1))": {
-        "integer-division": ["log(N//(df+1))"],
-        "missing-brackets": ["log(N/1+df)", "log(N)/(df+1)"],
-    },
-    "log(1+N/df)": {"integer-division": ["log(1+N//df)"]},
-    "log((N+1)/df)": {"integer-division": ["log((N+1)//df)"], "missing-brackets": ["log(N+1/df)"]},
-}
+_CHARACTERS_SEARCHED = 200_000_000
 
 
-def slipped_idfs(evaluator: Evaluator, evidence: Evidence) -> Options:
-    common, extent = catalog().common, evaluator.extent
-    sizes = {extent.documents + extra for extra in (extent.skipped, extent.skipped + 1, 1, 2, -1)}
-    sizes = {evidence.reading.n_docs} if evidence.reading.n_docs else sizes - {0, extent.documents}
-    idfs: list[Option] = []
-    for option in common[IDF]:
-        idf = option.formula.idf
-        if not isinstance(idf, Expression):
-            continue
-        idfs += [option.changed(SLIP_BITS + 1, "extra-documents", n_docs=n) for n in sorted(sizes)]
-        if not evidence.reading.n_docs:
-            idfs.append(option.changed(SLIP_BITS, "df-as-total-count", idf=idf.renamed("df", "cf")))
-            for slip, texts in _MISTYPED.get(text_of(idf), {}).items():
-                typed = (read_parameters({"idf": text}) for text in texts)
-                idfs += [option.changed(SLIP_BITS + 1, slip, **values) for values in typed]
-    return common[TF], idfs, common[NORM][:3]
-
-
-def renumbered(evaluator: Evaluator, evidence: Evidence, weights: Mask) -> Iterator[Evidence]:
-    """The same numbers, if their documents were counted from 0, or with a header or blank lines.
-
-    `weights` marks the cells that are not idfs, which a document 0 cannot do.
-    """
-    total = evaluator.extent.documents
-    if not weights.any():
+def miscounted(counted: Counted) -> Iterator[Counted]:
+    """The same cells with count, df or length taken in a way that no formula can say."""
+    evidence, rows, formula = counted.evidence, counted.rows, counted.countings[0].formula
+    counts, evaluator = rows.counts, evidence.evaluator
+    if (
+        evaluator.extent.has_tokens
+        or evaluator.extent.size * len(counts.terms) > _CHARACTERS_SEARCHED
+    ):
         return
-    for shift, how in ((1, "after"), (-1, "before")):
-        docs = evidence.docs + shift * weights
-        if ((docs[weights] >= 1) & (docs[weights] <= total)).all():
-            said = f"Each value was taken as from the document {how} the one named."
-            yield evidence.read_as(Reading(SLIP_BITS - 3, ("row-offset",), (said,)), docs=docs)
-    if evaluator.extent.skipped and evaluator.corpus.line_word == "line":
-        lines = evaluator.lines()
-        places = np.minimum(np.searchsorted(lines, evidence.docs), total - 1)
-        if (lines[places] == evidence.docs)[weights].all():
-            said = "Documents were taken as numbered by their line, blank lines included."
-            n_docs = total + evaluator.extent.skipped
-            yield evidence.read_as(
-                Reading(0, (), (said,), n_docs=n_docs), docs=(places + 1) * weights
-            )
+    raw = [text for batch in evaluator.batches() for text in contents_of(batch, list)]
+    texts = [text.lower() for text in raw] if formula.lowercase else raw
+    own = [texts[number - 1] for number in evidence.sample.numbers]
+    terms = counts.terms.to_pylist()
+    cells = list(
+        zip(counts.rows.tolist(), map(terms.__getitem__, counts.columns.tolist()), strict=True)
+    )
+    in_any_case = Counter[tuple[int, str]]()
+    for (row, term), count in zip(cells, counts.counts.tolist(), strict=True):
+        in_any_case[row, term.lower()] += count
+    inside = "substring-matching"
+    # Each way is its slip, what the report calls it, and its values.
+    count_ways = [
+        ("", "", counts.counts),
+        (inside, "counts by substring", [own[row].count(term) for row, term in cells]),
+        ("case-in-counts-only", "", [in_any_case[row, term.lower()] for row, term in cells]),
+    ]
+    df_ways = [
+        ("", "", rows.term_stats.df),
+        (inside, "df by substring", [sum(term in text for text in texts) for term in terms]),
+        (
+            inside,
+            "df by substring, in the text's own letter case",
+            [max(sum(term in text for text in raw), 1) for term in terms],
+        ),
+    ]
+    length_ways = [
+        ("", "", rows.of_rows("length")),
+        (
+            "length-before-filtering",
+            "length as len(text.split())",
+            [len(text.split()) for text in own],
+        ),
+        ("length-in-characters", "length in characters", list(map(len, own))),
+    ]
+    for ways in itertools.product(*map(_different, (count_ways, df_ways, length_ways))):
+        slips, said = (tuple(dict.fromkeys(way[n] for way in ways if way[n])) for n in (0, 1))
+        count, df, length = (np.asarray(way[2]) for way in ways)
+        statistics = Statistics(
+            counts.terms, df * rows.term_stats.kept, df, rows.vocabulary.n_docs, 0
+        )
+        made = CountedRows(
+            dataclasses.replace(counts, counts=count), Vocabulary(Formula(), statistics), "drop"
+        )
+        made.take_lengths(length.astype(float))
+        note = (f"The numbers have {' and '.join(said)}.",) * bool(said)
+        taken = Interpretation(RARE_BITS + len(said), (inside,) if inside in slips else slips, note)
+        if slips:
+            yield Counted(evidence, made, counted.cells, counted.countings[:1], taken)
 
 
-def relabelled(evaluator: Evaluator, evidence: Evidence, formula: Formula) -> Iterator[Evidence]:
-    """The same numbers, if sorted columns were labelled in order of first appearance."""
-    vocabulary = evaluator.vocabulary(formula)
-    as_seen = arrays.take(vocabulary.statistics.terms, np.flatnonzero(vocabulary.kept))
-    typed = [spellings_of([term], Analyzer.of(formula), False)[0][0] for term in evidence.terms]
-    places = arrays.find(arrays.strings(typed), as_seen)
-    if len(places) and (places >= 0).all():
-        terms = tuple(arrays.take(vocabulary.terms(), places).to_pylist())
-        reading = Reading(SLIP_BITS, ("column-labels",), counting=formula)
-        yield evidence.read_as(reading, terms=terms, is_spelled_exactly=True, matrix=None)
+def _different(ways: list[tuple[str, str, Any]]) -> list[tuple[str, str, Any]]:
+    return list({tuple(way[2]): way for way in reversed(ways)}.values())[::-1]

@@ -38,3 +38,13 @@ def _typed_value(flag: str, text: str, term: str, doc: str | None, number: str) 
     value, decimals = float(printed.values[0]), int(printed.decimals[0])
     exact = (value == 0 and decimals == 0) or not math.isfinite(value)
     return TypedValue(term, doc, value, 0.0 if exact else float(f"1e{-decimals}"))
+
+
+def parse_score(text: str) -> TypedValue:
+    """Reads `DOC=VALUE`, which has no term."""
+    doc, _, value = text.rpartition("=")
+    if not doc.strip():
+        raise InputError(
+            f"--score {excerpt(text)} is not DOC=VALUE.", "write it as in --score 2=0.755"
+        )
+    return _typed_value("--score", text, "", doc.strip(), value)

@@ -33,7 +33,7 @@ KEYS = {
     "ChangedRanking": "number query a b first_change shared",
     "Gap": "term doc a b gap",
     "OneSided": "count examples",
-    "Identified": "side match",
+    "Identified": "side match findings",
     "Impact": "factor rescaled_by_document top_term_changes neighbours",
     "Neighbours": "documents changed example",
     "Formulas": "formulas",

@@ -104,12 +104,16 @@ def _tolerance(result: Diff) -> str:
 
 
 def identified(each: Identified) -> Iterator[Block]:
+    """What was found behind a side that was given as numbers."""
     if each.match is None:
-        yield Paragraph(
-            [formula(each.side), " matches no formula that was tried, so no cause is named."]
+        opening = (
+            " is no one formula."
+            if each.findings
+            else " matches no formula that was tried, so no cause is named."
         )
+        yield Paragraph([formula(each.side), " ".join([opening, *each.findings])])
         return
-    but = ", but for a slip." if each.match.slips else "."
+    but = ", with a mistake:" if each.match.slips else "."
     how = " is " if each.match.fit == "exact" else " is approximately "
     yield Paragraph([formula(each.side), how, formula(each.match.formula), but])
     for slip in each.match.slips:

@@ -11,7 +11,7 @@ import numpy as np
 
 from tfidf_explain.analysis.transforms import fold, without_accents
 from tfidf_explain.arrays import Ints
-from tfidf_explain.commands.identify.evidence import Reading
+from tfidf_explain.commands.identify.evidence import Interpretation
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.weighting.evaluator import Evaluator
@@ -27,16 +27,16 @@ class Placed:
     """A matrix with a row for each document, whose `rows` are the corpus's own, from 0."""
 
     matrix: ObservedMatrix
-    reading: Reading
+    interpretation: Interpretation
 
 
 def placements(evaluator: Evaluator, observed: ObservedMatrix) -> list[Placed]:
     """The plainest first. Raises if the matrix cannot be this corpus's."""
     ways = _orientations(evaluator, observed)
     placed = [
-        (likeness, _moved(matrix, rows, turned.then(reading)))
+        (likeness, _moved(matrix, rows, turned.then(interpretation)))
         for likeness, matrix, turned in ways
-        for rows, reading in _rows(evaluator, matrix)
+        for rows, interpretation in _rows(evaluator, matrix)
     ]
     likeliest = max(ways, key=lambda way: way[0])
     best = max((likeness for likeness, _ in placed), default=-1)
@@ -44,8 +44,11 @@ def placements(evaluator: Evaluator, observed: ObservedMatrix) -> list[Placed]:
     if not placed or (likeliest[0] > 2 * _UNLABELLED and best < likeliest[0] / 2):
         raise wrong_shape(evaluator, likeliest[1])
     found = [
-        replace(each, reading=replace(each.reading, doubt=wrong_shape(evaluator, likeliest[1])))
-        if each.reading.n_docs or each.reading.is_one_row
+        replace(
+            each,
+            interpretation=replace(each.interpretation, doubt=wrong_shape(evaluator, likeliest[1])),
+        )
+        if each.interpretation.n_docs or each.interpretation.is_one_row
         else each
         for likeness, each in placed
         if likeness == best
@@ -55,21 +58,23 @@ def placements(evaluator: Evaluator, observed: ObservedMatrix) -> list[Placed]:
         raise InputError(
             f"none of the terms of {observed.name} ({', '.join(labels[:4])}, ...) are in "
             f"{evaluator.corpus.name}.",
-            "check that it is this corpus's matrix, and that its terms were not stemmed",
+            "check that it is this corpus's matrix",
         )
-    return sorted(found, key=lambda placed: (bool(placed.reading.n_docs), placed.reading.bits))
+    return sorted(
+        found, key=lambda placed: (bool(placed.interpretation.n_docs), placed.interpretation.bits)
+    )
 
 
-def _moved(matrix: ObservedMatrix, rows: Ints, reading: Reading) -> Placed:
+def _moved(matrix: ObservedMatrix, rows: Ints, interpretation: Interpretation) -> Placed:
     kept = rows >= 0
     cells = {name: getattr(matrix, name)[kept] for name in ("columns", "values", "units")}
-    complete = matrix.complete and not reading.is_one_row
-    return Placed(replace(matrix, rows=rows[kept], complete=complete, **cells), reading)
+    complete = matrix.complete and not interpretation.is_one_row
+    return Placed(replace(matrix, rows=rows[kept], complete=complete, **cells), interpretation)
 
 
 def _orientations(
     evaluator: Evaluator, observed: ObservedMatrix
-) -> list[tuple[float, ObservedMatrix, Reading]]:
+) -> list[tuple[float, ObservedMatrix, Interpretation]]:
     """Each way round, with how much its columns look like terms."""
     turned = replace(
         observed,
@@ -78,12 +83,18 @@ def _orientations(
         rows=observed.columns,
         columns=observed.rows,
     )
-    ways = [(observed, Reading()), (turned, Reading(1, (), ("The matrix has terms in rows.",)))]
+    ways = [
+        (observed, Interpretation()),
+        (turned, Interpretation(1, (), ("The matrix has terms in rows.",))),
+    ]
     if observed.rows_are_documents is not None:
         ways = [ways[not observed.rows_are_documents]]
     sample = Sample.spread(evaluator, 200)
     text = _bare(" ".join(document.text for document in sample.documents))
-    return [(_likeness_to_terms(m.column_axis, m.columns, text), m, reading) for m, reading in ways]
+    return [
+        (_likeness_to_terms(m.column_axis, m.columns, text), m, interpretation)
+        for m, interpretation in ways
+    ]
 
 
 def _bare(text: str) -> str:
@@ -101,8 +112,10 @@ def _likeness_to_terms(axis: Axis, indexes: Ints, text: str) -> float:
         return _UNLABELLED if axis.labels is None else _UNLABELLED / 2
     commonest = np.argsort(-np.bincount(indexes[indexes >= 0]), kind="stable")[:30].tolist()
     labels = [_bare(axis.labels[index]) for index in commonest]
-    # A document's own text can be its label; a term is short.
-    return sum(label in text and label.count(" ") < 3 for label in labels) / max(len(labels), 1)
+    # A stem may end in a letter of its own. A document's text can be its label; a term is short.
+    return sum(
+        label[: max(len(label) - 1, 3)] in text and label.count(" ") < 3 for label in labels
+    ) / max(len(labels), 1)
 
 
 def _numbers(labels: tuple[str, ...]) -> Ints | None:
@@ -113,13 +126,13 @@ def _numbers(labels: tuple[str, ...]) -> Ints | None:
     return numbers if len(np.unique(numbers)) == len(numbers) else None
 
 
-def _rows(evaluator: Evaluator, matrix: ObservedMatrix) -> Iterator[tuple[Ints, Reading]]:
+def _rows(evaluator: Evaluator, matrix: ObservedMatrix) -> Iterator[tuple[Ints, Interpretation]]:
     axis, rows = matrix.row_axis, matrix.rows
     total, skipped = evaluator.extent.documents, evaluator.extent.skipped
     if axis.labels:
         by_id = evaluator.numbers_of(axis.labels)
         if len(by_id) == len(axis.labels):
-            yield np.array([by_id[label] - 1 for label in axis.labels])[rows], Reading()
+            yield np.array([by_id[label] - 1 for label in axis.labels])[rows], Interpretation()
             return
         numbers = _numbers(axis.labels)
         if numbers is not None and (axis.size != total or is_numbered(axis.labels)):
@@ -130,7 +143,7 @@ def _rows(evaluator: Evaluator, matrix: ObservedMatrix) -> Iterator[tuple[Ints, 
                 for rank, start in enumerate(starts):
                     yield (
                         numbers[rows] - start,
-                        Reading(rank, (), ("Its documents count from 0.",) * rank),
+                        Interpretation(rank, (), ("Its documents count from 0.",) * rank),
                     )
                 if starts:
                     return
@@ -138,7 +151,7 @@ def _rows(evaluator: Evaluator, matrix: ObservedMatrix) -> Iterator[tuple[Ints, 
                 rows = (numbers - numbers.min())[rows]
     size = axis.size or (len(axis.labels) if axis.labels else None)
     if size == total or (size is None and np.abs(rows).max(initial=0) < total):
-        yield rows % total, Reading()
+        yield rows % total, Interpretation()
     elif (
         size is not None
         and skipped
@@ -148,16 +161,16 @@ def _rows(evaluator: Evaluator, matrix: ObservedMatrix) -> Iterator[tuple[Ints, 
         document_at_line = np.full(max(size, int(evaluator.lines()[-1])), -1)
         document_at_line[evaluator.lines() - 1] = np.arange(total)
         said = f"It has {size:,} rows: one for each line, blank lines included."
-        yield document_at_line[rows], Reading(0, (), (said,), n_docs=size)
+        yield document_at_line[rows], Interpretation(0, (), (said,), n_docs=size)
     elif size == total + 1:
         for shift, which in ((1, "first"), (0, "last")):
             said = f"It has {size:,} rows for {total:,} documents; the {which} was left out."
             moved = rows % size - shift
-            yield np.where(moved < total, moved, -1), Reading(1, (), (said,), n_docs=size)
+            yield np.where(moved < total, moved, -1), Interpretation(1, (), (said,), n_docs=size)
     elif size == 1:
         for row in _rows_that_could_be(evaluator, matrix):
             said = f"Its one row was taken as document {row + 1}."
-            yield rows + row, Reading(math.log2(1 + row) / 4, (), (said,), is_one_row=True)
+            yield rows + row, Interpretation(math.log2(1 + row) / 4, (), (said,), is_one_row=True)
 
 
 def _rows_that_could_be(evaluator: Evaluator, matrix: ObservedMatrix) -> list[int]:

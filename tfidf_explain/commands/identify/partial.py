@@ -1,0 +1,120 @@
+"""What is still true where no formula gives every number: what fits, what does not, and where."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from tfidf_explain import arrays
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.commands.identify import stage_findings
+from tfidf_explain.commands.identify.accounts import Account
+from tfidf_explain.commands.identify.evidence import Evidence
+from tfidf_explain.commands.identify.implied import implied_statistics
+from tfidf_explain.commands.identify.measuring import AGREEING
+from tfidf_explain.commands.identify.own_tokens import OWN_TOKENS
+from tfidf_explain.commands.identify.result import CheckedValue, Stage
+from tfidf_explain.commands.identify.search import Search
+from tfidf_explain.commands.identify.weights import Weights, WholeMatrix
+from tfidf_explain.compare.match import NONE
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.weighting.terms import documents_showing, near_spellings, spellings_of
+
+_VALUES_SHOWN = 12
+_NAMED = 3
+
+
+def checked_values(account: Account) -> tuple[CheckedValue, ...]:
+    """Some of the numbers beside the account's, those that fit worst first."""
+    evidence = account.counted.evidence
+    predicted = evidence.predict(account.formula, account.counted)
+    errors = evidence.errors(predicted)
+    fits = errors <= (evidence.allowance if account.allowed is None else account.allowed)
+    order = np.argsort(np.where(fits, 0, -errors), kind="stable")
+    found = [
+        evidence.checked(n, float(predicted[n]) + 0.0, bool(fits[n]))
+        for n in order[:_VALUES_SHOWN].tolist()
+    ]
+    if not isinstance(evidence, WholeMatrix):
+        return tuple(found)
+    unit, gaps = evidence.matrix.zero_unit, account.on_whole.worst if account.on_whole else ()
+    off = [CheckedValue(gap.term, gap.doc, gap.b, gap.a, False, unit) for gap in gaps]
+    return tuple((off or found)[: _VALUES_SHOWN // 2])
+
+
+def findings_of(
+    search: Search,
+    evidence: Evidence,
+    best: Account | None,
+    formula: Formula | None,
+    stages: Mapping[str, Stage],
+) -> tuple[str, ...]:
+    """Sentences for the verdict none. `best` is what is near, and `formula` its spelling."""
+    found: list[str] = []
+    if best and formula and best.counted.by_hand is OWN_TOKENS and best.is_claimed:
+        how = f": {stages['tokens'].note}" if stages["tokens"].note else ""
+        found.append(f"Your weighting is that of {formula}. Only the tokens are no formula's{how}.")
+    elif (
+        best
+        and formula
+        and best.fit == NONE
+        and best.on_whole
+        and isinstance(evidence, WholeMatrix)
+    ):
+        found += _damage(best, evidence, formula)
+    if isinstance(evidence, WholeMatrix) and not (best and best.share_off < 1 - AGREEING):
+        found += stage_findings.sentences(dict(stages))
+    if isinstance(evidence, Weights) and not (best and best.counted.by_hand):
+        found += (
+            ()
+            if isinstance(evidence, WholeMatrix)
+            else implied_statistics(evidence, search.counted_first)
+        )
+    return tuple(found)
+
+
+def _damage(account: Account, evidence: WholeMatrix, formula: Formula) -> Iterator[str]:
+    tally = account.on_whole
+    assert tally is not None
+    docs = sorted({gap.doc for gap in tally.worst})
+    sizes = np.diff(evidence.matrix.offsets)
+    empty = [doc for doc in docs if not sizes[doc - 1]]
+    if len(empty) == tally.documents_differing:
+        rows = f"Row {empty[0]} is" if len(empty) == 1 else f"Rows {', '.join(map(str, empty))} are"
+        yield f"{rows} all zeros; the others are those of {formula}."
+    elif account.share_off < 0.5:
+        cells = ", ".join(f'"{gap.term}" in document {gap.doc}' for gap in tally.worst[:_NAMED])
+        how_many = (
+            "one cell"
+            if tally.cells_differing == 1
+            else f"{tally.cells_differing:,} of {tally.cells:,} cells"
+        )
+        where = f", all in document {docs[0]}," * (
+            tally.documents_differing == 1 < tally.cells_differing
+        )
+        more = " and more" * (tally.cells_differing > _NAMED)
+        yield f"All but {how_many}{where} are those of {formula}: {cells}{more}."
+        zeros = set(evidence.empty_columns.to_pylist())
+        for gap in [gap for gap in tally.worst if gap.term in zeros][:1]:
+            yield f'"{gap.term}" is listed with 0, so it was not dropped: it has the wrong weight.'
+
+
+def strangers(search: Search, evidence: Weights) -> Iterator[str]:
+    """Terms seen with a value that the corpus does not have, which no formula can explain."""
+    if len(search.fits) > 1:
+        return
+    evaluator, analyzer = search.evaluator, Analyzer.of(search.counted_first).unhashed
+    statistics = evaluator.statistics(analyzer)
+    terms = list(
+        dict.fromkeys(
+            t for t, zero in zip(evidence.terms, evidence.is_zero, strict=True) if not zero
+        )
+    )
+    spelled = arrays.strings([forms[0] for forms in spellings_of(terms, analyzer, False)])
+    for place in np.flatnonzero(statistics.find(spelled) < 0)[: 2 * _NAMED].tolist():
+        if len((term := terms[place]).split()) > 1 and not evidence.are_labels:
+            yield f'"{term}" is several words. For the scores of a query, give --query and --score.'
+        elif not documents_showing(term, evaluator, at_most=1):
+            near = " or ".join(near_spellings(term, statistics))
+            yield f'"{term}" is in no document.' + f" Did you mean {near}?" * bool(near)
