@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Unpack
 
 from tfidf_explain.api import inputs
-from tfidf_explain.api.inputs import CorpusLike, Options
+from tfidf_explain.api.inputs import CorpusLike, Options, Terms
 from tfidf_explain.api.queries import QueriesLike
 from tfidf_explain.api.results import Report
 from tfidf_explain.api.sides import rankings_of, sides_of
@@ -14,6 +14,8 @@ from tfidf_explain.weighting.alignment import Tolerance
 
 
 class Diff(Report, core.Diff):
+    """Where two sides differ over a corpus, why, and whether it matters."""
+
     _layout = "diff"
 
 
@@ -26,18 +28,19 @@ def diff(
     atol: float = Tolerance.atol,
     vocabulary: Any = None,
     queries: QueriesLike | None = None,
+    terms: Terms = None,
     **options: Unpack[Options],
 ) -> Diff:
     """Compares every cell of two sides, and proves the causes of any difference.
 
     A side is a formula or a matrix: a file, an array, a sparse matrix or a DataFrame. `vocabulary`
     names the columns of a matrix that has no names. With `queries`, the two formulas' rankings
-    are compared too.
+    are compared too. `terms` are words whose weights are listed on both sides.
     """
     tolerance = Tolerance(rtol, atol)
     first, second = inputs.as_side(a, options), inputs.as_side(b, options)
-    terms = inputs.as_vocabulary(vocabulary, options)
+    columns = inputs.as_vocabulary(vocabulary, options)
     with inputs.evaluating(corpus, options) as evaluator:
         rankings = None if queries is None else rankings_of(evaluator, (first, second), queries)
-        sides = sides_of(evaluator, (first, second), tolerance, terms, queries is not None)
-        return Diff.of(core.diff(evaluator, *sides, tolerance, rankings))
+        sides = sides_of(evaluator, (first, second), tolerance, columns, queries is not None)
+        return Diff.of(core.diff(evaluator, *sides, tolerance, rankings, inputs.several(terms)))

@@ -12,6 +12,8 @@ from tfidf_explain.commands.explain import explanation as core
 
 
 class Explanation(Report, core.Explanation):
+    """The working of some cells under each formula, and the causes of any difference."""
+
     _layout = "explain"
 
 
@@ -27,7 +29,8 @@ def explain(
     """Derives each term's weight under each formula, and proves why they differ.
 
     Documents are numbered from 1. Without `terms` or `docs`, telling ones are chosen. The formulas
-    are `textbook` and `sklearn` unless given, and the first is the reference.
+    are `textbook` and `sklearn` unless given, and the first is the reference. Two terms in one
+    document are also compared with each other.
     """
     chosen = [inputs.as_formula(formula, options) for formula in inputs.several(formulas)]
     with inputs.evaluating(corpus, options) as evaluator:

@@ -11,6 +11,8 @@ from tfidf_explain.commands.explain import grid as core
 
 
 class Grid(Report, core.Grid):
+    """Some cells' weights under every combination of five parameters."""
+
     _layout = "grid"
 
 

@@ -14,37 +14,44 @@ from tfidf_explain.report.formats import REPORTS, format_for
 
 
 class Report:
+    """A result that can be written as text, JSON, Markdown or HTML."""
+
     formats: ClassVar[tuple[str, ...]] = REPORTS
     _layout: ClassVar[str]
 
     @classmethod
     def of(cls, result: object) -> Self:
+        """The report of a command's plain result."""
         return cls(**vars(result))
 
     def to_dict(self) -> dict[str, Any]:
-        """Equal to the command's JSON."""
+        """The same as the command's JSON."""
         return data.to_dict(self)
 
     def to_text(self, width: int = 80, colour: bool = False) -> str:
+        """The report for a terminal of this many columns."""
         from tfidf_explain.report import terminal
 
         return terminal.render(self._blocks(), width, colour)
 
     def to_json(self) -> str:
+        """The result as JSON, with every digit."""
         return data.dumps(self.to_dict()) + "\n"
 
     def to_markdown(self) -> str:
+        """The report as GitHub-flavoured Markdown."""
         from tfidf_explain.report import markdown
 
         return markdown.render(self._blocks())
 
     def to_html(self) -> str:
-        """One self-contained page."""
+        """The report as one self-contained page."""
         from tfidf_explain.report import html
 
         return html.render_page(self._blocks())
 
     def write(self, file: BinaryIO, format: str) -> None:
+        """Writes one of `formats` to an open binary file."""
         if format not in self.formats:
             raise InputError(
                 f"there is no format {format!r} here.", f"use {', '.join(self.formats)}"
@@ -52,7 +59,7 @@ class Report:
         self._write(file, format)
 
     def save(self, path: PathLike, format: str | None = None) -> None:
-        """In the format that the name implies. The file is replaced whole or not at all."""
+        """Writes the format that the name implies. A file is replaced whole or not at all."""
         format = format or format_for(Path(path), self.formats)
         with replacing(path) as file:
             self.write(file, format)

@@ -1,3 +1,5 @@
+"""The `diff` command."""
+
 from __future__ import annotations
 
 from typing import Any
@@ -6,6 +8,7 @@ import click
 
 import tfidf_explain
 from tfidf_explain.cli import options
+from tfidf_explain.cli.own_formula import EPILOG
 from tfidf_explain.cli.running import run
 from tfidf_explain.report.formats import REPORTS
 
@@ -19,14 +22,25 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
     "diff",
     cls=options.Command,
     short_help="How do two formulas differ over my corpus, and does it matter?",
+    epilog=EPILOG,
     examples=(
         "diff corpus.txt textbook sklearn",
         "diff corpus.txt sklearn \"gensim(smartirs='ltc')\"",
         "diff corpus.txt exported.csv sklearn --rtol 1e-6",
+        "diff corpus.txt sklearn spark --term cat",
     ),
 )
 @click.argument(
     "arguments", type=options.FORMULA, nargs=-1, metavar="CORPUS A B", shell_complete=_complete
+)
+@click.option(
+    "-t",
+    "--term",
+    "terms",
+    type=options.TEXT,
+    multiple=True,
+    metavar="TERM",
+    help="List this word's weights on both sides. Repeatable.",
 )
 @click.option("--rtol", type=float, help="Relative tolerance.  [default: 1e-9]")
 @click.option("--atol", type=float, help="Absolute tolerance.  [default: 1e-12]")

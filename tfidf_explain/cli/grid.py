@@ -1,3 +1,5 @@
+"""The `grid` command."""
+
 from __future__ import annotations
 
 from typing import Any
@@ -6,6 +8,7 @@ import click
 
 import tfidf_explain
 from tfidf_explain.cli import options
+from tfidf_explain.cli.own_formula import EPILOG
 from tfidf_explain.cli.running import run
 from tfidf_explain.report.formats import REPORTS
 
@@ -14,6 +17,7 @@ from tfidf_explain.report.formats import REPORTS
     "grid",
     cls=options.Command,
     short_help="What would it be under every combination of parameters?",
+    epilog=EPILOG,
     examples=(
         "grid corpus.txt --term không --doc 5",
         "grid corpus.txt --term cat -f textbook -o grid.html",

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tfidf_explain import arrays
-from tfidf_explain.arrays import Floats, Ints
+from tfidf_explain.arrays import Floats, Ints, Mask
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.alignment import Alignment, Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
@@ -24,6 +24,8 @@ _ROWS_PER_CHUNK = 1 << 15
 
 @dataclass(frozen=True)
 class Gap:
+    """One cell's weight on each side, and the distance between them."""
+
     term: str
     doc: int
     a: float
@@ -79,6 +81,8 @@ def compare(
     tolerance: Tolerance,
     in_depth: bool = True,
 ) -> Tally:
+    """Compares every cell. `in_depth` also measures rescaling and top terms."""
+
     def tally(first_row: int, n_rows: int, computed: Iterator[Matrix]) -> Tally:
         sides = (
             side.between(first_row, first_row + n_rows)
@@ -99,12 +103,18 @@ def compare(
     return reduce(Tally.__add__, tallies, Tally())
 
 
+def gaps_of(alignment: Alignment, differing: Mask) -> Floats:
+    """Each cell's distance between the sides: infinite where only one is a finite number."""
+    with np.errstate(all="ignore"):
+        gaps: Floats = np.abs(alignment.a - alignment.b)
+    is_finite = np.isfinite(gaps)
+    return gaps if is_finite.all() else np.where(is_finite, gaps, np.where(differing, np.inf, 0))
+
+
 def _tally(alignment: Alignment, first_row: int, tolerance: Tolerance, in_depth: bool) -> Tally:
     a, b, differing = alignment.a, alignment.b, alignment.differing(tolerance)
+    gaps = gaps_of(alignment, differing)
     with np.errstate(all="ignore"):
-        gaps = np.abs(a - b)
-        if not np.isfinite(gaps).all():
-            gaps = np.where(np.isfinite(gaps), gaps, np.where(differing, np.inf, 0))
         relative = np.fmin(gaps / np.maximum(np.abs(a), np.abs(b)), np.inf)
     tally = Tally(
         cells=len(a),

@@ -22,6 +22,7 @@ from tfidf_explain.compare.neighbours import Neighbours, compare_neighbours
 from tfidf_explain.compare.proof import Cause, SetAside, likely_hybrids
 from tfidf_explain.compare.rankings import RankingChanges
 from tfidf_explain.compare.side import Side
+from tfidf_explain.compare.terms import TermDiff, TermLines, compare_terms, term_lines
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.mentions import Mention, mentions
 from tfidf_explain.models.verification import Verification, verify_models
@@ -47,12 +48,19 @@ class OneSided:
 
 @dataclass(frozen=True)
 class Impact:
+    """What a difference does to the things that weights are used for."""
+
     factor: float | None
     """The one number by which B is A multiplied, if there is one."""
     rescaled_by_document: bool
     """Whether each document of B is its A multiplied by a positive number."""
     top_term_changes: int
     neighbours: Neighbours
+
+    @property
+    def matters(self) -> bool:
+        """Whether any document has another top term or another nearest neighbour."""
+        return bool(self.top_term_changes or self.neighbours.changed)
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,8 @@ class Identified:
 
 @dataclass(frozen=True)
 class Diff:
+    """What `diff` answers: where two sides differ, why, and what that changes."""
+
     corpus: CorpusSummary
     a: Formula | str
     b: Formula | str
@@ -91,6 +101,12 @@ class Diff:
     verifications: tuple[Verification, ...]
     hazards: tuple[Mention, ...]
     notes: tuple[str, ...]
+    largest_cause: str | None = None
+    """Of several causes, the one whose step moves the weights furthest in all."""
+    terms: tuple[TermDiff, ...] = ()
+    """The words that were asked for."""
+    by_term: TermLines | None = None
+    """The terms of the sampled documents, where the sides differ."""
     worst_walk: tuple[float, ...] = ()
     """The worst cell's weight under A, and then after each cause."""
     worst_label: str | None = None
@@ -114,6 +130,7 @@ def diff(
     second: Side,
     tolerance: Tolerance,
     rankings: RankingChanges | None = None,
+    terms: Sequence[str] = (),
 ) -> Diff:
     """Compares every cell of two sides, and proves the causes where both have a formula."""
     formulas = [side.numbers for side in (first, second) if isinstance(side.numbers, Formula)]
@@ -157,6 +174,13 @@ def diff(
         verifications=verifications,
         hazards=mentions(formulas, shown) if worst_docs else (),
         notes=(*first.notes, *second.notes, *notes_on(evaluator, formulas)),
+        largest_cause=walk.largest_cause,
+        terms=compare_terms(evaluator, (first, second), terms, tolerance),
+        by_term=_by_term(
+            first, second, Sample.spread(evaluator, SAMPLE_DOCUMENTS, worst_docs), tolerance
+        )
+        if worst_docs
+        else None,
         worst_walk=_worst_walk(tally, walk, shown),
         worst_label=worst_documents[0].label if worst_documents else None,
         points=_points(Alignment.of(*on_sample)),
@@ -169,6 +193,11 @@ def _slips_of(side: Side) -> Iterator[Cause]:
     for slip in side.match.slips if side.match else ():
         if side.formula and slip.name in OUTSIDE_THE_FORMULA:
             yield Cause(slip.name, "as made", "as meant", side.formula, (), share=None)
+
+
+def _by_term(first: Side, second: Side, sample: Sample, tolerance: Tolerance) -> TermLines:
+    alignment = Alignment.of(first.matrix(sample), second.matrix(sample))
+    return term_lines(alignment, sample.numbers, tolerance)
 
 
 def _one_sided(ours: Strings, theirs: Strings) -> OneSided:

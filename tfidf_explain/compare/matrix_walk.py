@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tfidf_explain.compare.cells import compare
+from tfidf_explain.compare.cells import compare, gaps_of
 from tfidf_explain.compare.fixes import FIX_DOCUMENTS, Fix, fixes
 from tfidf_explain.compare.proof import Cause, Proof, SetAside
+from tfidf_explain.compare.step_sizes import largest_step
 from tfidf_explain.formula.model import DEFAULTS, Formula
 from tfidf_explain.weighting.alignment import Alignment, Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
@@ -20,10 +21,14 @@ SAMPLE_DOCUMENTS = 1_000
 
 @dataclass(frozen=True)
 class MatrixWalk:
+    """The proved causes of a difference between two matrices, and how to undo them."""
+
     causes: tuple[Cause, ...] = ()
     set_aside: tuple[SetAside, ...] = ()
     fixes: tuple[Fix, ...] = ()
     documents_sampled: int = 0
+    largest_cause: str | None = None
+    """Of several causes, the one whose step moves the weights furthest in all."""
 
 
 def _are_one(evaluator: Evaluator, a: Formula, b: Formula) -> bool:
@@ -37,7 +42,7 @@ def _are_one(evaluator: Evaluator, a: Formula, b: Formula) -> bool:
 def walk_matrix(
     evaluator: Evaluator, a: Formula, b: Formula, tolerance: Tolerance, worst: Sequence[int] = ()
 ) -> MatrixWalk:
-    """On a sample that holds the worst documents, widened until the last step lands on all."""
+    """Proves the causes on a sample with the `worst` documents, widened until they hold for all."""
     telling = list(worst)
     while True:
         sample = Sample.spread(evaluator, SAMPLE_DOCUMENTS, telling)
@@ -55,12 +60,15 @@ def walk_matrix(
         if missed <= set(telling):
             break
         telling += sorted(missed)
-    shares, before = [], proof.value(a)
+    shares, sizes, before = [], [], proof.value(a)
     for cause in causes:
         after = proof.value(cause.formula)
-        moved = Alignment.of(before, after).differing(tolerance)
+        step = Alignment.of(before, after)
+        moved = step.differing(tolerance)
+        sizes.append(float(gaps_of(step, moved).sum()))
         shares.append(replace(cause, share=int(np.count_nonzero(moved)) / max(len(moved), 1)))
         before = after
     evidence = Sample.spread(evaluator, FIX_DOCUMENTS, telling)
     advice = fixes(a, b, [cause.parameter for cause in causes], evidence)
-    return MatrixWalk(tuple(shares), proof.set_aside(), advice, len(sample.documents))
+    largest = largest_step(causes, sizes)
+    return MatrixWalk(tuple(shares), proof.set_aside(), advice, len(sample.documents), largest)

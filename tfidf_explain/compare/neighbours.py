@@ -14,6 +14,8 @@ _TIE = 1e-6
 
 @dataclass(frozen=True)
 class Neighbours:
+    """How many documents have another nearest neighbour under B than under A."""
+
     documents: int
     """How many were searched, each among the others."""
     changed: int
@@ -22,6 +24,7 @@ class Neighbours:
 
 
 def compare_neighbours(a: Matrix, b: Matrix, numbers: list[int]) -> Neighbours:
+    """Searches the rows of each matrix, which are the documents with these numbers."""
     near_a, near_b = _nearest(a), _nearest(b)
     changed = np.flatnonzero(~(near_a & near_b).any(axis=1))
     example = None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from tfidf_explain.commands.explain.combinations import Combinations
 from tfidf_explain.commands.explain.grid import Grid, GridCell
 from tfidf_explain.compare.cells import Gap
 from tfidf_explain.compare.marks import MarkedDocument
@@ -12,6 +13,8 @@ from tfidf_explain.compare.marks import MarkedDocument
 
 @dataclass(frozen=True)
 class Span:
+    """A piece of a line that is styled by its role."""
+
     text: str
     role: str
     """term, formula, number, code, strong, faint, good, warning or bad."""
@@ -21,12 +24,16 @@ class Span:
 
 @dataclass(frozen=True)
 class Maths:
+    """An equation, as plain text and as LaTeX."""
+
     text: str
     latex: str
 
 
 @dataclass(frozen=True)
 class Bar:
+    """A small bar beside a number in a table."""
+
     share: float
     """Of the longest bar in its table, from 0 to 1."""
 
@@ -37,16 +44,26 @@ Line = Inline | Sequence[Inline]
 
 @dataclass(frozen=True)
 class Verdict:
+    """The answer that opens a report, or one of several results in it."""
+
     line: Line
+    title: str = ""
+    """A few words for a link to it."""
 
 
 @dataclass(frozen=True)
 class Heading:
+    """The title of a section."""
+
     line: Line
+    title: str = ""
+    """Fewer words for a link to it, if the line is long."""
 
 
 @dataclass(frozen=True)
 class Paragraph:
+    """Running text, or with a label a remark."""
+
     line: Line
     label: str = ""
     """help, note, warning or error."""
@@ -56,11 +73,15 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Quote:
+    """Some of a document's own text."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Table:
+    """Rows under a header, which is left out if all of it is empty."""
+
     header: Sequence[Line]
     rows: Sequence[Sequence[Line]]
     numeric: Sequence[int] = ()
@@ -70,12 +91,16 @@ class Table:
 
 @dataclass(frozen=True)
 class Code:
+    """A command or a program to paste."""
+
     text: str
     language: str = "sh"
 
 
 @dataclass(frozen=True)
 class Waterfall:
+    """A chart of the walk from one number to another."""
+
     title: str
     steps: Sequence[tuple[str, float]]
     """The start and its value, then each parameter and the value after it."""
@@ -84,12 +109,16 @@ class Waterfall:
 
 @dataclass(frozen=True)
 class HeatMap:
+    """A chart with a tile for each combination of a grid."""
+
     grid: Grid
     cell: GridCell
 
 
 @dataclass(frozen=True)
 class Scatter:
+    """A chart of one side's weights against the other's."""
+
     a: str
     b: str
     points: Sequence[tuple[float, float]]
@@ -98,20 +127,57 @@ class Scatter:
 
 @dataclass(frozen=True)
 class MarkedDocuments:
+    """Documents with each word marked as kept, changed or dropped."""
+
     documents: Sequence[MarkedDocument]
 
 
-Figure = Waterfall | HeatMap | Scatter | MarkedDocuments
+@dataclass(frozen=True)
+class Controls:
+    """A control for each parameter of a cell, and a search of its combinations by value."""
+
+    title: str
+    combinations: Combinations
+
+
+@dataclass(frozen=True)
+class EveryWeight:
+    """A folded list of a cell's weight under every combination."""
+
+    title: str
+    combinations: Combinations
+
+
+@dataclass(frozen=True)
+class TermTable:
+    """A long folded table that can be searched and sorted. Its columns are a term, then numbers."""
+
+    title: str
+    note: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+PageOnly = Controls | EveryWeight | TermTable
+"""Left out of a notebook, where there is no script and little room."""
+Figure = Waterfall | HeatMap | Scatter | MarkedDocuments | PageOnly
 """Drawn only in HTML."""
 Block = Verdict | Heading | Paragraph | Quote | Table | Code | Figure
 
 
 def inlines(line: Line) -> Sequence[Inline]:
+    """The pieces of a line, whether it is one or several."""
     return [line] if isinstance(line, str | Span | Maths | Bar) else line
 
 
+def plain_text(line: Line) -> str:
+    """A line's words, without their styles."""
+    parts = (each for each in inlines(line) if not isinstance(each, Bar))
+    return "".join(part if isinstance(part, str) else part.text for part in parts)
+
+
 def listing(items: Iterable[Line], last: str = " and ") -> list[Inline]:
-    """a, b and c."""
+    """The items as one line: a, b and c."""
     lines, joined = list(items), list[Inline]()
     for place, line in enumerate(lines):
         joined += [last if place == len(lines) - 1 else ", "] * bool(place)

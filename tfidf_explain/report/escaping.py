@@ -10,18 +10,18 @@ INVISIBLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 
 
 def visible(text: str, keep: str = "") -> str:
-    """With anything that a terminal or a page would obey written as an escape."""
+    """The text, with anything that a terminal or a page would obey written as an escape."""
     return INVISIBLE.sub(lambda m: m[0] if m[0] in keep else ascii(m[0])[1:-1], text)
 
 
 def inert_in_logs(text: str) -> str:
-    """CI runners obey a line that starts with `::`, even if indented, and `##[` anywhere."""
+    """Defuses what CI runners obey: `::` that starts a line, even indented, and any `##[`."""
     text = re.sub(r"(?m)^((?:[^\S\n]|\x1b\[[\d;]*m)*)::", r"\1\\::", text)
     return re.sub(r"##(vso)?\[", r"##\1\\[", text)
 
 
 def shell_word(word: str) -> str:
-    """Quoted so that a shell passes it on unchanged, and a terminal or a CI log only shows it."""
+    """A word quoted so that a shell passes it on unchanged, and a terminal only shows it."""
     if len(parts := re.split(r"(?<=##)(?=\[|vso\[)", word)) > 1:
         return "".join(map(shell_word, parts))
     if INVISIBLE.search(word):

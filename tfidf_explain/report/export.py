@@ -14,7 +14,9 @@ import pyarrow.compute as pc
 
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Strings
+from tfidf_explain.commands.explain.keywords import Keywords
 from tfidf_explain.commands.explain.weights import Weights
+from tfidf_explain.errors import InputError
 from tfidf_explain.report import data
 from tfidf_explain.weighting.matrix import Matrix
 
@@ -23,6 +25,7 @@ _PADDED_TERMS_BYTES = 64 << 20
 
 
 def write_json(weights: Weights, file: BinaryIO) -> None:
+    """The result's keys, and then a `{term: weight}` for each document."""
     head = data.dumps(data.to_dict(weights)).removesuffix("\n}")
     file.write(f'{head},\n  "documents": [\n'.encode())
     # One line for each term, since JSON has no bare line feed inside a string.
@@ -40,12 +43,18 @@ def write_json(weights: Weights, file: BinaryIO) -> None:
 
 
 def write_csv(weights: Weights, file: BinaryIO) -> None:
-    """A line for each listed cell, since a wide table would be dense."""
+    """A line for each listed cell, since a wide table would be dense. Or for each keyword."""
+    _refuse_views(weights, "csv", has_keywords=True)
+    if weights.keywords:
+        file.write("".join(_keyword_lines(weights.keywords)).encode())
+        return
     file.write(b"doc,term,weight\n")
     terms = arrays.strings([_csv_field(term) for term in weights.matrix.terms.to_pylist()])
     for first_row, part in _parts(weights.matrix):
         rows = range(first_row, first_row + part.n_rows)
-        names = [_csv_field(weights.ids[row]) if weights.ids else str(row + 1) for row in rows]
+        names = [
+            _csv_field(weights.ids[n] if weights.ids else str(weights.number_of(n))) for n in rows
+        ]
         docs = arrays.take(arrays.strings(names), arrays.rows_of(part.offsets))
         lines = _join(docs, ",", arrays.take(terms, part.columns), ",", _numbers(part), "\n")
         file.write(arrays.bytes_in(lines).data)
@@ -53,6 +62,7 @@ def write_csv(weights: Weights, file: BinaryIO) -> None:
 
 def write_npz(weights: Weights, file: BinaryIO) -> None:
     """What `scipy.sparse.load_npz` reads, with the terms beside it for `numpy.load`."""
+    _refuse_views(weights, "npz", has_keywords=False)
     matrix = weights.matrix
     terms = matrix.terms.to_pylist()
     named = {"terms_json": np.array(json.dumps(terms, ensure_ascii=False).encode())}
@@ -68,6 +78,24 @@ def write_npz(weights: Weights, file: BinaryIO) -> None:
         indptr=matrix.offsets.astype(np.int32 if len(matrix.columns) < 2**31 else np.int64),
         **named,  # type: ignore[arg-type]
     )
+
+
+def _refuse_views(weights: Weights, format: str, has_keywords: bool) -> None:
+    if weights.steps or (weights.keywords and not has_keywords):
+        flag = "--steps" if weights.steps else "--top"
+        raise InputError(
+            f"{format} has no place for {flag}.", "use --format text, markdown, html or json"
+        )
+
+
+def _keyword_lines(keywords: Keywords) -> Iterator[str]:
+    yield "doc,term,weight\n" if keywords.documents else "term,sum,mean,documents\n"
+    for each in keywords.terms:
+        yield f"{_csv_field(each.term)},{each.sum!r},{each.mean!r},{each.documents}\n"
+    for document in keywords.documents:
+        name = _csv_field(str(document.doc) if document.id is None else document.id)
+        for term, weight in document.weights.items():
+            yield f"{name},{_csv_field(term)},{weight!r}\n"
 
 
 def _parts(matrix: Matrix) -> Iterator[tuple[int, Matrix]]:

@@ -8,13 +8,14 @@ from pathlib import Path
 from tfidf_explain.errors import InputError
 
 REPORTS = ("text", "json", "markdown", "html")
-WEIGHTS = ("text", "json", "csv", "npz")
+WEIGHTS = ("text", "json", "markdown", "html", "csv", "npz")
 CHECKS = ("text", "json", "markdown", "junit", "github")
 
 _ENDINGS = {".txt": "text", ".md": "markdown", ".htm": "html", ".xml": "junit"}
 
 
 def format_for(path: Path, formats: Sequence[str]) -> str:
+    """The one of `formats` that a file's name implies."""
     ending = path.suffix.lower()
     format = _ENDINGS.get(ending, ending.removeprefix("."))
     if format not in formats:

@@ -34,10 +34,13 @@ _Piece = tuple[str, str]
 
 
 def render(report: Iterable[Block]) -> str:
+    """The report without its figures, and with a rule between its results."""
     parts: list[str] = []
+    has_verdict = False
     for block in report:
-        if isinstance(block, blocks.Verdict) and parts:
-            parts.append("---")
+        if isinstance(block, blocks.Verdict):
+            parts += ["---"] * has_verdict
+            has_verdict = True
         if not isinstance(block, blocks.Figure):
             parts.append(_block(block))
     return inert_in_logs("\n\n".join(filter(None, parts))) + "\n"

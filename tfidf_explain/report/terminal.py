@@ -3,111 +3,115 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
-from rich.console import Console, RenderableType
-from rich.padding import Padding
-from rich.table import Table as RichTable
+from rich.console import Console
 from rich.text import Text
 
 from tfidf_explain.report import blocks
-from tfidf_explain.report.blocks import Bar, Block, Line, Maths, Span
+from tfidf_explain.report.blocks import Block, Line, Span
 from tfidf_explain.report.escaping import inert_in_logs, visible
+from tfidf_explain.report.wrapping import STYLES, Wrappable
 
-_STYLES = {
-    "term": "bold",
-    "formula": "cyan",
-    "number": "bold",
-    "code": "green",
-    "strong": "bold",
-    "faint": "dim",
-    "good": "bold green",
-    "warning": "bold yellow",
-    "bad": "bold red",
-    "help": "bold green",
-    "note": "bold",
-    "error": "bold red",
-}
-_BAR_WIDTH = 7
 _INDENT = 2
-_GLUE = "\uffff"  # a space at which rich does not wrap; `visible` keeps it out of users' text
+_GUTTER = 2
+_SHORT_COLUMN = 14
 
 
 def render(report: Iterable[Block], width: int = 80, colour: bool = False) -> str:
-    output = io.StringIO()
-    console = Console(
-        file=output,
-        width=max(width, 60),
-        force_terminal=colour,
-        force_jupyter=False,
-        color_system="standard" if colour else None,
-    )
+    """The report in this many columns. Only code, which is never broken, can be wider."""
+    lines: list[Text] = []
     for block in report:
         if isinstance(block, blocks.Figure):
             continue
         is_attached = isinstance(block, blocks.Quote | blocks.Code) or (
             isinstance(block, blocks.Paragraph | blocks.Table) and block.is_attached
         )
-        if output.tell() and not is_attached:
-            console.line()
-        # Code is never wrapped, so that it can be pasted.
-        console.print(_renderable(block), soft_wrap=isinstance(block, blocks.Code))
-    lines = inert_in_logs(output.getvalue().replace(_GLUE, " ")).split("\n")[:-1]
-    return "".join(line.rstrip(" ") + "\n" for line in lines)
+        lines += [Text()] * bool(lines and not is_attached)
+        lines += _lines(block, max(width, 60))
+    for line in lines:
+        line.rstrip()
+    written = _coloured(lines) if colour else "".join(f"{line.plain}\n" for line in lines)
+    return inert_in_logs(written)
 
 
-def _renderable(block: Block) -> RenderableType:
+def _coloured(lines: Sequence[Text]) -> str:
+    output = io.StringIO()
+    console = Console(
+        file=output, force_terminal=True, force_jupyter=False, color_system="standard"
+    )
+    for line in lines:
+        console.print(line, soft_wrap=True)
+    return output.getvalue()
+
+
+def _lines(block: Block, width: int) -> Iterable[Text]:
     match block:
         case blocks.Verdict(line):
-            return _text(line)
+            return Wrappable(line).lines(width)
         case blocks.Heading(line):
-            return _text(line, "bold")
+            return Wrappable(line, "bold").lines(width)
         case blocks.Quote(text):
-            return Padding.indent(Text(f'"{visible(text)}"', "italic"), _INDENT)
+            return _indented(f'"{text}"', width, _INDENT, "italic")
         case blocks.Paragraph(line, ""):
-            return Padding.indent(_text(line), _INDENT)
+            return _indented(line, width, _INDENT)
         case blocks.Paragraph(line, label):
-            hanging = RichTable.grid(padding=(0, 1))
-            hanging.add_column(no_wrap=True)
-            hanging.add_column(overflow="fold")
-            hanging.add_row(Text(f"{label}:", _STYLES[label]), _text(line))
-            return hanging
+            first, *rest = _indented(line, width, len(label) + 2)
+            return [Text.assemble((f"{label}:", STYLES[label]), first[len(label) + 1 :]), *rest]
         case blocks.Code(text):
-            lines = visible(text, keep="\n").split("\n")
-            return Text("\n".join(f"    {line}" for line in lines), _STYLES["code"])
+            source = visible(text, keep="\n").split("\n")
+            return [Text(f"    {line}", STYLES["code"]) for line in source]
     assert isinstance(block, blocks.Table)
-    return Padding.indent(_table(block), _INDENT)
+    return (Text(" " * _INDENT) + line for line in _table(block, width - _INDENT))
 
 
-def _table(block: blocks.Table) -> RichTable:
-    has_header = any(block.header)
-    table = RichTable(box=None, pad_edge=False, show_header=has_header, header_style="bold")
-    for place, title in enumerate(block.header):
-        cells = [_text(row[place]) for row in block.rows]
-        is_numeric = place in block.numeric
-        is_short = max((cell.cell_len for cell in (*cells, _text(title))), default=0) <= 14
-        table.add_column(
-            _text(title),
-            justify="right" if is_numeric else "left",
-            no_wrap=is_numeric or is_short,
-            overflow="fold",
-        )
-    for row in block.rows:
-        table.add_row(*map(_text, row))
-    return table
+def _indented(line: Line, width: int, indent: int, style: str = "") -> list[Text]:
+    return [Text(" " * indent) + each for each in Wrappable(line, style).lines(width - indent)]
 
 
-def _text(line: Line, style: str = "") -> Text:
-    text = Text(style=style, overflow="fold")
-    for inline in blocks.inlines(line):
-        match inline:
-            case Span(content, role, is_unbroken):
-                shown = visible(content)
-                text.append(shown.replace(" ", _GLUE) if is_unbroken else shown, _STYLES[role])
-            case Maths(content):
-                text.append(content.replace("= ", "=" + _GLUE))
-            case Bar(share):
-                text.append("█" * round(share * _BAR_WIDTH) or "▏" * (share > 0), "blue")
-            case _:
-                text.append(visible(inline))
-    return text
+def _table(table: blocks.Table, width: int) -> Iterator[Text]:
+    rows = [[Wrappable(title, "bold") for title in table.header]] * any(table.header)
+    rows += [list(map(Wrappable, row)) for row in table.rows]
+    widths = _widths(list(zip(*rows, strict=True)), table.numeric, width)
+    if widths is None:
+        yield from _stacked(table, width)
+        return
+    for row in rows:
+        cells = (cell.lines(room) for cell, room in zip(row, widths, strict=True))
+        for parts in zip_longest(*cells, fillvalue=Text()):
+            line = Text()
+            for place, (part, room) in enumerate(zip(parts, widths, strict=True)):
+                padding = Text(" " * (room - part.cell_len))
+                line += padding + part if place in table.numeric else part + padding
+                line += " " * _GUTTER
+            yield line
+
+
+def _widths(
+    columns: Sequence[Sequence[Wrappable]], numeric: Sequence[int], room: int
+) -> list[int] | None:
+    """Narrows the widest column of text until the table fits. None if it cannot."""
+    room -= _GUTTER * (len(columns) - 1)
+    widths = [min(max(cell.width for cell in column), room + 1) for column in columns]
+    least = [
+        width
+        if place in numeric
+        else min(width, max(_SHORT_COLUMN, *(cell.least_width for cell in column)))
+        for place, (column, width) in enumerate(zip(columns, widths, strict=True))
+    ]
+    if sum(least) > room:
+        return None
+    while sum(widths) > room:
+        spare = (place for place in range(len(widths)) if widths[place] > least[place])
+        widths[max(spare, key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _stacked(table: blocks.Table, width: int) -> Iterator[Text]:
+    """A table that is too wide, with each cell on a line of its own under the row's first."""
+    for row in table.rows:
+        for place, (title, cell) in enumerate(zip(table.header, row, strict=True)):
+            if cell and not isinstance(cell, blocks.Bar):
+                label = [*blocks.inlines(title), Span(": ", "faint")] if title else []
+                yield from _indented([*label, *blocks.inlines(cell)], width, _INDENT * bool(place))

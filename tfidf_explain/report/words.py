@@ -18,17 +18,18 @@ _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "
 
 
 def number(value: float, decimals: int = DECIMALS) -> str:
+    """A whole number bare, and any other to these decimals, or more if it is small."""
     if not math.isfinite(value):
         return str(value)
-    if value == int(value) and abs(value) < 1e15:
-        return str(int(value))
+    if math.isclose(value, round(value), rel_tol=1e-15) and abs(value) < 1e15:
+        return str(round(value))
     if abs(value) >= 1e15 or abs(value) < 1e-4:
         return f"{value:.{decimals - 1}e}"
     return f"{value:.{decimals + max(0, -2 - math.floor(math.log10(abs(value))))}f}"
 
 
 def decimals_for(values: Iterable[float]) -> int:
-    """Enough that unequal numbers look unequal."""
+    """The fewest decimals at which unequal numbers look unequal."""
     ordered = sorted(value for value in values if math.isfinite(value))
     pairs = [(a, b) for a, b in pairwise(ordered) if not math.isclose(a, b, rel_tol=1e-13)]
     return next(
@@ -37,22 +38,34 @@ def decimals_for(values: Iterable[float]) -> int:
 
 
 def rough(value: float) -> str:
+    """A number to three significant digits."""
     return f"{value:.3g}"
 
 
+def factor(value: float) -> str:
+    """A ratio to four significant digits, or more where those would pass for 1."""
+    is_one = math.isclose(value, 1, rel_tol=1e-7)
+    texts = (f"{value:.{digits}g}" for digits in range(4, 17))
+    return next(
+        text for text in texts if is_one or (text != "1" and "e+" not in text) or value > 1e15
+    )
+
+
 def percent(share: float) -> str:
+    """A share as a percentage, which is 0% or 100% only if it is exactly that."""
     if 0 < share < 0.005 or 0.995 <= share < 1:
         return "<1%" if share < 0.5 else ">99%"
     return f"{share:.0%}"
 
 
 def counted(how_many: int, noun: str, in_words: bool = False) -> str:
+    """A number and its noun, in the plural if need be."""
     amount = _SMALL_NUMBERS[how_many] if in_words and how_many < 10 else f"{how_many:,}"
     return f"{amount} {noun}{'s' * (how_many != 1)}"
 
 
 def clipped(text: str, width: int) -> str:
-    """Part of a number would read as another number, so it goes whole."""
+    """The text cut to a width, never inside a number, which would read as another."""
     if len(text) <= width:
         return text
     kept = text[: width - 1]
@@ -60,12 +73,18 @@ def clipped(text: str, width: int) -> str:
 
 
 def term(text: str) -> Span:
-    """In quotes where its edges would be lost in a sentence."""
+    """A term, in quotes where its edges would be lost in a sentence."""
     is_bare = text == text.strip().strip(",.;:") and any(map(str.isalnum, text))
     return Span(clipped(text, 60) if is_bare else f'"{clipped(text, 60)}"', "term")
 
 
+def quoted(text: str) -> Span:
+    """Some of a document's text, in quotes."""
+    return Span(f'"{text}"', "faint")
+
+
 def document(doc: int, own_id: str | None = None) -> str:
+    """A document by its number, and by its own id if it has one."""
     return f"document {doc}" + (
         f" ({clipped(own_id, 60)})" if own_id not in (None, str(doc)) else ""
     )
@@ -110,6 +129,7 @@ def _flags(keywords: Mapping[str, object]) -> Iterator[str]:
 
 
 def what_was_read(corpus: CorpusSummary) -> str:
+    """A sentence on how many documents were read, and any guesses made in reading."""
     line = f"Read {counted(corpus.documents, 'document')} from {corpus.name}"
     if corpus.skipped:
         blank = "blank line" if corpus.line_word == "line" else f"empty {corpus.line_word}"

@@ -24,6 +24,10 @@ class CellDerivations:
 
     weighting: Weighting
     cell: int
+    listed_terms: int = LISTED_TERMS
+    """How many terms of a norm are operands of their own."""
+    puts_own_first: bool = True
+    """Whether the cell's own term leads those of the norm."""
 
     def weight(self) -> Derivation:
         """The raw weight over the norm, or the raw weight itself where there is no norm."""
@@ -86,6 +90,13 @@ class CellDerivations:
             worked if bare else Derivation("norm", 1.0, "a norm of 0 is left out", replaces=worked)
         )
 
+    def measures(self) -> tuple[Derivation, ...]:
+        """What tf and idf read of the document as a whole, such as its length."""
+        formula = self.weighting.formula
+        stages = [each for each in (formula.tf, formula.idf) if isinstance(each, Expression)]
+        names = (n for n in variables.OF_DOCUMENT if any(n in each.names for each in stages))
+        return tuple(map(self._variable, names))
+
     @property
     def _row(self) -> int:
         return int(self.weighting.rows.counts.rows[self.cell])
@@ -102,7 +113,8 @@ class CellDerivations:
         if name not in ("l1", "l2"):
             return Derivation(name, value, variables.MEANINGS[name])
         measured = weighting.rows.members_only(weighting.measured)
-        cells, rest = largest_in_row(weighting, self._row, measured, name, first=self.cell)
+        first = self.cell if self.puts_own_first else None
+        cells, rest = largest_in_row(weighting, self._row, measured, name, first, self.listed_terms)
         terms = arrays.take(weighting.rows.counts.terms, weighting.rows.counts.columns[cells])
         entries = map(self._entry, terms.to_pylist(), cells.tolist())
         return Derivation(name, value, variables.MEANINGS[name], name, (*entries, *rest))
@@ -116,16 +128,19 @@ class CellDerivations:
 
 
 def largest_in_row(
-    weighting: Weighting, row: int, values: Floats, measure: str, first: int | None = None
+    weighting: Weighting,
+    row: int,
+    values: Floats,
+    measure: str,
+    first: int | None = None,
+    listed: int = LISTED_TERMS,
 ) -> tuple[Ints, tuple[Derivation, ...]]:
     """The cells with a row's largest values, and the l1 or l2 of any others as one operand."""
     start, stop = weighting.rows.counts.offsets[row : row + 2].tolist()
     cells = start + np.flatnonzero(values[start:stop])
     cells = cells[np.lexsort((-np.abs(values[cells]), cells != first))]
-    if len(cells) <= LISTED_TERMS:
+    if len(cells) <= listed:
         return cells, ()
-    others = values[cells[LISTED_TERMS:]].astype(np.float64)
+    others = values[cells[listed:]].astype(np.float64)
     size = float(np.linalg.norm(others, 1 if measure == "l1" else 2))
-    return cells[:LISTED_TERMS], (
-        Derivation(REST, size, f"their {measure}", stands_for=len(others)),
-    )
+    return cells[:listed], (Derivation(REST, size, f"their {measure}", stands_for=len(others)),)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -11,12 +11,14 @@ import numpy as np
 
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.transforms import fold
-from tfidf_explain.commands.explain.grid import Range, equal_runs, range_of, weights_over
+from tfidf_explain.commands.explain.combinations import Combinations, Range, equal_runs
 from tfidf_explain.commands.explain.selection import Choice, choose
+from tfidf_explain.commands.explain.two_terms import TwoTerms, compare_terms
 from tfidf_explain.commands.explain.worked_cell import WorkedCell, work_out
 from tfidf_explain.compare.fixes import FIX_DOCUMENTS, Fix, fixes
 from tfidf_explain.compare.marks import MarkedDocument, mark_up
 from tfidf_explain.compare.proof import Proof, likely_hybrids
+from tfidf_explain.compare.step_sizes import largest_step_from
 from tfidf_explain.counting.term_documents import TermDocuments
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import DEFAULTS, Formula
@@ -46,6 +48,8 @@ class SwitchGroup:
 
 @dataclass(frozen=True, kw_only=True)
 class ExplainedCell:
+    """One term in one document, under each formula."""
+
     term: str
     doc: int
     id: str | None
@@ -56,10 +60,14 @@ class ExplainedCell:
     """The first is the reference, and each of the others has the causes that lead to it."""
     switches: tuple[SwitchGroup, ...]
     grid: Range
+    combinations: Combinations = field(compare=False)
+    """The weights behind `grid`, on the last formula's tokens."""
 
 
 @dataclass(frozen=True)
 class ExplainedTerm:
+    """A term, and its cells in the documents shown."""
+
     term: str
     is_found: bool
     suggestions: tuple[str, ...]
@@ -70,6 +78,8 @@ class ExplainedTerm:
 
 @dataclass(frozen=True)
 class Explanation:
+    """What `explain` answers: each cell's working, the causes of any gap, and the fixes."""
+
     corpus: CorpusSummary
     formulas: tuple[Formula, ...]
     terms: tuple[ExplainedTerm, ...]
@@ -78,6 +88,8 @@ class Explanation:
     verifications: tuple[Verification, ...]
     hazards: tuple[Mention, ...]
     notes: tuple[str, ...]
+    two_terms: tuple[TwoTerms, ...] = ()
+    """For two terms in one document, how they compare under each formula."""
     documents_were_asked: bool = False
     marked: tuple[MarkedDocument, ...] = ()
 
@@ -89,7 +101,7 @@ def explain(
     formulas: Sequence[Formula],
     verify: bool = False,
 ) -> Explanation:
-    """With no formulas, it compares the textbook with scikit-learn."""
+    """Explains the cells under the formulas, which by default are the textbook and sklearn."""
     were_chosen = bool(formulas)
     formulas = formulas or [find_preset(name).default for name in ("textbook", "sklearn")]
     reference, *others = formulas
@@ -122,6 +134,7 @@ def explain(
         verifications=(*checks, *(verification.verify(formula, shown) for formula in runnable)),
         hazards=mentions(formulas, shown) if cells else (),
         notes=notes_on(evaluator, formulas),
+        two_terms=_two_terms(explained) if terms else (),
         documents_were_asked=bool(docs),
         marked=mark_up(evaluator, shown.documents[: _DOCUMENTS_MARKED * bool(cells)], formulas),
     )
@@ -135,8 +148,10 @@ class _Explainer:
         self._in_corpus = Words(evidence)
         self._sample_of = cache(lambda document: Sample(evidence.evaluator, [document]))
         self._words_of = cache(Words)
+        self._axes = Axes.around(formulas[-1])
 
     def term(self, choice: Choice, were_asked: bool) -> ExplainedTerm:
+        """Explains the term in each of its chosen documents."""
         cells = tuple(
             self._cell(Cell(self._sample_of(document), choice.term, self._formulas), choice.holders)
             for document in choice.documents
@@ -150,6 +165,7 @@ class _Explainer:
         worked = [self._worked(cell, formula) for formula in formulas]
         spellings = [w.column for w in worked if w.count and fold(w.column) == fold(cell.term)]
         own = [f for f in formulas if sklearn.is_sklearn(f) and not is_opaque(f.vocabulary)]
+        combinations = Combinations.of(self._axes, cell)
         return ExplainedCell(
             term=spellings[0] if spellings and cell.term not in spellings else cell.term,
             doc=document.number,
@@ -159,7 +175,8 @@ class _Explainer:
             text=_excerpt(document.text, cell.term),
             derivations=tuple(_with_holders(each, holders, document.number) for each in worked),
             switches=_under_switches(cell, own[0]) if own else (),
-            grid=range_of(weights_over(Axes.around(formulas[-1]), cell).ravel()),
+            grid=combinations.range(),
+            combinations=combinations,
         )
 
     def _worked(self, cell: Cell, formula: Formula) -> WorkedCell:
@@ -167,7 +184,16 @@ class _Explainer:
         worked = work_out(cell, formula, self._words_of(cell.sample), self._in_corpus)
         proof = Proof(self._formulas[0], formula, cell.weight, Tolerance().same_number)
         causes = tuple(replace(each, weight=proof.value(each.formula)) for each in proof.causes())
-        return replace(worked, causes=causes, set_aside=proof.set_aside())
+        largest = largest_step_from(proof.value(self._formulas[0]), causes)
+        return replace(worked, causes=causes, set_aside=proof.set_aside(), largest_cause=largest)
+
+
+def _two_terms(terms: Sequence[ExplainedTerm]) -> tuple[TwoTerms, ...]:
+    cells = [cell for term in terms for cell in term.cells]
+    if [len(term.cells) for term in terms] != [1, 1] or cells[0].doc != cells[1].doc:
+        return ()
+    first, second = ([(cell.term, each) for each in cell.derivations] for cell in cells)
+    return tuple(map(compare_terms, first, second))
 
 
 def _with_holders(derivation: WorkedCell, holders: TermDocuments, doc: int) -> WorkedCell:

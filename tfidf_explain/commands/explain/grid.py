@@ -1,44 +1,39 @@
-"""One cell under every combination of tf, log base, idf, offset and norm."""
+"""What `grid` answers: which parameters move a cell's weight, and what each library gives."""
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from tfidf_explain.arrays import Floats
+from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.commands.explain.combinations import Combinations, Range, equal_runs, labels_of
 from tfidf_explain.commands.explain.selection import choose
 from tfidf_explain.compare.marks import MarkedDocument, mark_up
-from tfidf_explain.errors import InputError
-from tfidf_explain.formula.model import WEIGHTING, Formula
-from tfidf_explain.formula.spelling import describe, spell_parameter
+from tfidf_explain.errors import InputError, TfidfExplainError
+from tfidf_explain.formula.model import Formula
+from tfidf_explain.hazards.mentions import Mention, mentions
 from tfidf_explain.presets import all_presets
+from tfidf_explain.weighting.absence import Absence, why_zero
 from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.axes import Axes
 from tfidf_explain.weighting.cell import Cell
 from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.refusals import refuse_as_library
 from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.summary import CorpusSummary, notes_on
+from tfidf_explain.weighting.words import Words
 
 _SAME = Tolerance()
-
-
-@dataclass(frozen=True)
-class Range:
-    combinations: int
-    values: int
-    """How many different ones."""
-    undefined: int
-    """Combinations that give NaN or an infinity."""
-    lowest: float
-    highest: float
+_BYTES_FOR_EVERY_PRESET = 300_000  # each way of cutting text costs a pass over the corpus
 
 
 @dataclass(frozen=True)
 class GridWeight:
+    """One combination, as formula text, and the weight that it gives."""
+
     formula: str
     weight: float
 
@@ -52,11 +47,13 @@ class Group:
     example: Mapping[str, str]
     """The most ordinary of them: a value for each axis."""
     presets: tuple[str, ...]
-    """Presets that give this value on the base formula's tokens."""
+    """Presets that give this value themselves."""
 
 
 @dataclass(frozen=True)
 class Influence:
+    """How far one parameter moves the weight."""
+
     parameter: str
     factor: float
     """With the other four held, its largest weight over its smallest: the geometric mean."""
@@ -64,39 +61,52 @@ class Influence:
     """Of the settings of the other four, those in which it changes the weight at all."""
     alone: tuple[tuple[str, float], ...]
     """The weight at each of its values, with the others at the base formula's."""
+    reach: float
+    """The highest finite weight of `alone`, less the lowest."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class GridCell:
+    """One term in one document, under every combination."""
+
     term: str
     doc: int
     id: str | None
     text: str
     weight: float
     """Under the base formula."""
+    absence: Absence | None
     range: Range
     presets: Mapping[str, float]
+    """What each library or book gives with its own defaults, its tokens included."""
     influences: tuple[Influence, ...]
-    """The strongest first."""
+    """By falling factor."""
     groups: tuple[Group, ...]
     """By rising weight, with the undefined last."""
     weights: tuple[GridWeight, ...]
     """In the order of the axes, the last axis varying fastest."""
+    combinations: Combinations = field(compare=False)
 
 
 @dataclass(frozen=True)
 class Grid:
+    """Some cells under every combination of five parameters, on one formula's tokens."""
+
     corpus: CorpusSummary
     formula: Formula
     axes: Mapping[str, tuple[str, ...]]
     cells: tuple[GridCell, ...]
+    hazards: tuple[Mention, ...]
     notes: tuple[str, ...]
+    presets_not_run: int
+    """How many presets were passed over, as the corpus is too large to count again for each."""
     marked: tuple[MarkedDocument, ...] = ()
 
 
 def grid(
     evaluator: Evaluator, terms: Sequence[str], docs: Sequence[int | str], base: Formula
 ) -> Grid:
+    """Weighs the cells asked for, or else a telling one, under every combination."""
     cells = []
     for choice in choose(evaluator, [base], terms, docs):
         if not choice.is_found:
@@ -109,61 +119,53 @@ def grid(
             Cell(Sample(evaluator, [document]), choice.term, [base]) for document in documents
         ]
     cells = cells if terms else cells[:1]
-    axes = Axes.around(base)
-    labels = {
-        name: tuple(describe(name, v) for v in values) for name, values in axes.values.items()
+    axes, shown = Axes.around(base), list(dict.fromkeys(cell.document for cell in cells))
+    affordable = {
+        name: preset.default
+        for name, preset in all_presets().items()
+        if evaluator.extent.size <= _BYTES_FOR_EVERY_PRESET
+        or Analyzer.of(preset.default) == Analyzer.of(base)
     }
-    texts = list(_formula_texts(axes))
     return Grid(
         CorpusSummary.of(evaluator),
         base,
-        labels,
-        tuple(_grid_cell(cell, axes, labels, texts) for cell in cells),
+        labels_of(axes),
+        tuple(_grid_cell(cell, axes, affordable) for cell in cells),
+        mentions([base], Sample(evaluator, shown)) if cells else (),
         notes_on(evaluator, [base]),
-        mark_up(evaluator, list(dict.fromkeys(cell.document for cell in cells))[:5], [base]),
+        len(all_presets()) - len(affordable),
+        mark_up(evaluator, shown[:5], [base]),
     )
 
 
-def weights_over(axes: Axes, cell: Cell) -> Floats:
-    weighting, index = cell.weigh(axes.base)
-    return axes.weights(weighting.rows, np.array([index]))[..., 0]
+def _grid_cell(cell: Cell, axes: Axes, formulas: Mapping[str, Formula]) -> GridCell:
+    base, combinations = axes.base, Combinations.of(axes, cell)
+    weight, presets = cell.weight(base), {}
+    for name, formula in formulas.items():
+        with suppress(TfidfExplainError):  # a library that refuses this corpus gives no number
+            refuse_as_library(cell.sample.evaluator, formula)
+            presets[name] = cell.weight(formula)
+    influences = [_influence(cell, combinations, name) for name in axes.values]
+    flat = combinations.weights.ravel().tolist()
+    return GridCell(
+        term=cell.locate(base).column,
+        doc=cell.document.number,
+        id=cell.document.id,
+        text=cell.document.text[:1000],
+        weight=weight,
+        absence=None if weight else why_zero(cell, base, Words(cell.sample)),
+        range=combinations.range(),
+        presets=presets,
+        influences=tuple(sorted(influences, key=lambda each: (-each.factor, -each.share))),
+        groups=_groups(combinations, presets),
+        weights=tuple(map(GridWeight, combinations.formula_texts(), flat)),
+        combinations=combinations,
+    )
 
 
-def range_of(weights: Floats) -> Range:
-    finite = weights[np.isfinite(weights)]
-    ends = (float(finite.min()), float(finite.max())) if len(finite) else (np.nan, np.nan)
-    return Range(weights.size, len(equal_runs(finite)), weights.size - len(finite), *ends)
-
-
-def equal_runs(weights: Floats, tolerance: Tolerance = _SAME) -> list[Any]:
-    """The indexes of each set of equal values, by rising value."""
-    order = np.argsort(weights, kind="stable")
-    breaks = np.flatnonzero(tolerance.differ(weights[order][1:], weights[order][:-1])) + 1
-    return [np.sort(run) for run in np.split(order, breaks) if len(run)]
-
-
-def _formula_texts(axes: Axes) -> Iterator[str]:
-    """Spelled piece by piece, since building thousands of formulas to print them takes longer
-    than weighing them."""
-    base = axes.base
-    spelled = [
-        [f", {name}={spell_parameter(name, v)}" * (v != getattr(base, name)) for v in values]
-        for name, values in axes.values.items()
-    ]
-    for changes in map("".join, itertools.product(*spelled)):
-        yield f"custom({base}{changes})" if changes else base.text
-
-
-def _grid_cell(
-    cell: Cell, axes: Axes, labels: Mapping[str, tuple[str, ...]], texts: list[str]
-) -> GridCell:
-    base, weights = axes.base, weights_over(axes, cell)
-    flat = weights.ravel()
-    tolerance = _SAME.for_float32(base.dtype == "float32")
-    presets = {
-        name: cell.weight(base.replace(**preset.default.values(WEIGHTING)))
-        for name, preset in all_presets().items()
-    }
+def _groups(combinations: Combinations, presets: Mapping[str, float]) -> tuple[Group, ...]:
+    flat = combinations.weights.ravel()
+    tolerance = _SAME.for_float32(combinations.axes.base.dtype == "float32")
     runs = equal_runs(flat, tolerance)
     firsts = flat[[run[0] for run in runs]]
     labelled: dict[int, list[str]] = {}
@@ -171,35 +173,20 @@ def _grid_cell(
         is_single = all_presets()[name].default.dtype == "float32"
         for index in np.flatnonzero(~tolerance.for_float32(is_single).differ(firsts, value))[:1]:
             labelled.setdefault(int(index), []).append(name)
-    places = np.stack(np.unravel_index(np.arange(flat.size), weights.shape), axis=1)
-    oddness = places.sum(axis=1)
+    places = np.stack(np.unravel_index(np.arange(flat.size), combinations.weights.shape), axis=1)
+    oddness, labels = places.sum(axis=1), combinations.labels
     groups = []
     for index, run in enumerate(runs):
         place = places[run[oddness[run].argmin()]].tolist()
-        example = {
-            name: values[at] for (name, values), at in zip(labels.items(), place, strict=True)
-        }
+        example = {name: labels[name][at] for name, at in zip(labels, place, strict=True)}
         groups.append(
             Group(float(firsts[index]), len(run), example, tuple(labelled.get(index, ())))
         )
-    influences = [_influence(cell, axes, weights, name, labels[name]) for name in labels]
-    return GridCell(
-        term=cell.locate(base).column,
-        doc=cell.document.number,
-        id=cell.document.id,
-        text=cell.document.text[:1000],
-        weight=cell.weight(base),
-        range=range_of(flat),
-        presets=presets,
-        influences=tuple(sorted(influences, key=lambda each: (-each.factor, -each.share))),
-        groups=tuple(sorted(groups, key=lambda group: not np.isfinite(group.weight))),
-        weights=tuple(map(GridWeight, texts, flat.tolist())),
-    )
+    return tuple(sorted(groups, key=lambda group: not np.isfinite(group.weight)))
 
 
-def _influence(
-    cell: Cell, axes: Axes, weights: Floats, name: str, labels: Sequence[str]
-) -> Influence:
+def _influence(cell: Cell, combinations: Combinations, name: str) -> Influence:
+    axes, weights = combinations.axes, combinations.weights
     axis = list(axes.values).index(name)
     lines = np.moveaxis(weights, axis, -1).reshape(-1, weights.shape[axis])
     usable = np.isfinite(lines) & (np.abs(lines) > _SAME.atol)
@@ -207,9 +194,12 @@ def _influence(
     lowest = np.abs(lines).min(axis=1, where=usable, initial=np.inf)
     spans = np.log(highest[highest > 0] / lowest[highest > 0])
     alone = [cell.weight(axes.base.replace(**{name: value})) for value in axes.values[name]]
+    finite = list(filter(np.isfinite, alone)) or [0.0]
+    is_still = _SAME.same_number(max(finite), min(finite), axes.base.dtype == "float32")
     return Influence(
         name,
         float(np.exp(spans.mean())) if len(spans) else 1.0,
         float(_SAME.differ(lines, lines[:, :1]).any(axis=1).mean()),
-        tuple(zip(labels, alone, strict=True)),
+        tuple(zip(combinations.labels[name], alone, strict=True)),
+        0.0 if is_still else max(finite) - min(finite),
     )

@@ -35,6 +35,8 @@ _TELLING_TERMS = 3
 
 @dataclass(frozen=True)
 class Choice:
+    """A term, and the documents in which to show it."""
+
     term: str
     documents: tuple[Document, ...]
     holders: TermDocuments
@@ -51,7 +53,7 @@ def choose(
     also_count: Sequence[Formula] = (),
     were_chosen: bool = True,
 ) -> list[Choice]:
-    """Finding the documents is part of the one pass that counts the corpus."""
+    """Chooses each term's documents, in the same pass that counts the corpus."""
     terms = list(dict.fromkeys(map(check_term, terms)))
     analyzers = list(dict.fromkeys(Analyzer.of(formula).unhashed for formula in formulas))
     counted = [Analyzer.of(f) for f in (*formulas, *also_count) if Source.CORPUS in f.fit]

@@ -50,15 +50,20 @@ class WorkedCell:
     """The documents that make up the df, if they are few."""
     causes: tuple[Cause, ...] = ()
     set_aside: tuple[SetAside, ...] = ()
+    largest_cause: str | None = None
+    """Of several causes, the one whose step moves the weight most."""
+
+
+def is_df_known(formula: Formula) -> bool:
+    """False for a fitted model, which stores only the idf."""
+    return not isinstance(formula.idf, StoredIdf) and not (formula.origin and formula.origin.model)
 
 
 def work_out(cell: Cell, formula: Formula, in_document: Words, in_corpus: Words) -> WorkedCell:
     """The cell under the formula. `in_corpus` is where to look for words with the same stem."""
     weighting, index = cell.weigh(formula)
     rows, analyzer, column = weighting.rows, Analyzer.of(formula), cell.locate(formula).column
-    df_is_known = not isinstance(formula.idf, StoredIdf) and not (
-        formula.origin and formula.origin.model
-    )
+    df_is_known = is_df_known(formula)
     each = CellDerivations(weighting, index)
     stages = {d.name: d for d in (each.tf(), each.idf(), each.raw(), each.norm(), each.weight())}
     is_of_words = analyzer.cut.value not in ("char", "char_wb") and cell.document.repeats is None

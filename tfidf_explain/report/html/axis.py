@@ -11,6 +11,8 @@ _SMALLEST_STEP = 1e-300
 
 @dataclass(frozen=True)
 class Axis:
+    """A range of values that is a whole number of round steps."""
+
     step: float
     first: int
     last: int
@@ -18,7 +20,7 @@ class Axis:
 
     @classmethod
     def covering(cls, values: Iterable[float], intervals: int = 4) -> Axis:
-        """From 0 to every finite value."""
+        """The axis that reaches from 0 to every finite value."""
         finite = [0.0, *filter(math.isfinite, values)]
         low, high = min(finite), max(finite)
         if low == high:
@@ -30,14 +32,15 @@ class Axis:
 
     @property
     def ends(self) -> tuple[float, float]:
+        """Its lowest and its highest value."""
         return self.first * self.step, self.last * self.step
 
     @property
     def ticks(self) -> list[tuple[float, str]]:
-        """Each one's place and label."""
+        """Each tick's place and label."""
         steps = range(self.first, self.last + 1)
         return [((n - self.first) / (len(steps) - 1), f"{n * self.step:g}") for n in steps]
 
     def place(self, value: float) -> float:
-        """From 0 to 1. What lies beyond an end is put at that end."""
+        """Where a value lies, from 0 to 1. What lies beyond an end is put at that end."""
         return min(max((value / self.step - self.first) / (self.last - self.first), 0), 1)

@@ -14,6 +14,7 @@ _WORDS_UNFOLDED = 300  # about a screenful; later documents open on a click
 
 
 def draw_each(figure: MarkedDocuments) -> list[Markup]:
+    """A fold for each document, with its words under each formula."""
     by_document = groupby(figure.documents, key=lambda each: words.document(each.doc, each.id))
     drawn: list[Markup] = []
     words_so_far = 0

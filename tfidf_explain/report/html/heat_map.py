@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
-from dataclasses import dataclass
-
+import numpy as np
 from markupsafe import Markup
 
 from tfidf_explain.report import words
@@ -12,39 +10,26 @@ from tfidf_explain.report.blocks import HeatMap
 from tfidf_explain.report.html.shades import shades_of
 from tfidf_explain.report.html.templating import render
 
-_LONGEST_LABEL = 36
-
-
-@dataclass(frozen=True)
-class _Tile:
-    column: int
-    row: int
-    shade: str
-    weight: str
-    choices: str
-    is_base: bool
+_LONGEST_LABEL = 42
 
 
 def draw(figure: HeatMap) -> Markup:
-    grid, weights = figure.grid, figure.cell.weights
+    """The map, with one path for all of a panel's tiles of one shade."""
+    grid, combinations = figure.grid, figure.cell.combinations
     axes = {
         name: [words.clipped(label, _LONGEST_LABEL) for label in labels]
         for name, labels in grid.axes.items()
     }
-    shades, legend = shades_of([each.weight for each in weights])
-    panels: list[list[_Tile]] = [[] for _ in axes["norm"]]
-    places = itertools.product(*(range(len(labels)) for labels in axes.values()))
-    for place, each, shade in zip(places, weights, shades, strict=True):
-        at = dict(zip(axes, place, strict=True))
-        tile = _Tile(
-            column=at["idf"] * len(axes["idf_offset"]) + at["idf_offset"],
-            row=at["tf"] * len(axes["log_base"]) + at["log_base"],
-            shade=shade,
-            weight=words.number(each.weight),
-            choices=", ".join(f"{name} {axes[name][index]}" for name, index in at.items()),
-            is_base=each.formula == grid.formula.text,
-        )
-        panels[at["norm"]].append(tile)
+    shades, legend = shades_of(combinations.weights.ravel().tolist())
+
+    def spot(place: tuple[int, ...]) -> tuple[int, int]:
+        tf, log_base, idf, offset, _ = place
+        return idf * len(axes["idf_offset"]) + offset, tf * len(axes["log_base"]) + log_base
+
+    panels: list[dict[str, list[tuple[int, int]]]] = [{} for _ in axes["norm"]]
+    for place, shade in zip(np.ndindex(combinations.weights.shape), shades, strict=True):
+        panels[place[-1]].setdefault(shade, []).append(spot(place))
+    base = combinations.base_place
     return render(
         "heat_map",
         cell=figure.cell,
@@ -52,5 +37,5 @@ def draw(figure: HeatMap) -> Markup:
         panels=panels,
         legend=legend,
         base=words.labels_for([grid.formula], width=60)[0],
-        has_base=any(tile.is_base for panel in panels for tile in panel),
+        base_spot=base and (base[-1], *spot(base)),
     )

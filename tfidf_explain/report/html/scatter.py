@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from tfidf_explain.compare.cells import Gap
-from tfidf_explain.report import words
 from tfidf_explain.report.blocks import Scatter
 from tfidf_explain.report.html.axis import Axis
 from tfidf_explain.report.html.templating import render
@@ -27,6 +26,7 @@ class _Label:
 
 
 def draw(figure: Scatter) -> Markup:
+    """The plot, or nothing if no point is finite."""
     worst = figure.worst[:_LABELLED]
     drawable = [gap for gap in worst if _is_finite((gap.a, gap.b))]
     points = [*filter(_is_finite, figure.points), *((gap.a, gap.b) for gap in drawable)]
@@ -47,7 +47,6 @@ def draw(figure: Scatter) -> Markup:
         spots=list(dict.fromkeys(spot(*point) for point in points)),
         slots=_slots([_Label(gap, *spot(gap.a, gap.b)) for gap in drawable]),
         undefined=[gap for gap in worst if gap not in drawable],
-        number=words.number,
     )
 
 

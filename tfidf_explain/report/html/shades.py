@@ -15,6 +15,8 @@ _NEGATIVE = ("minus3", "minus2", "minus1")
 
 @dataclass(frozen=True)
 class Shade:
+    """One colour of the scale, and the weights that it stands for."""
+
     name: str
     """Its class in the style sheet."""
     label: str

@@ -25,6 +25,7 @@ class _Bar:
 
 
 def draw(figure: Waterfall) -> Markup:
+    """The chart, or nothing if there are no steps."""
     if not figure.steps:
         return Markup()
     values = [value for _, value in figure.steps]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from tfidf_explain.commands.explain.grid import Range
+from tfidf_explain.commands.explain.combinations import Range
 from tfidf_explain.compare.fixes import Fix
 from tfidf_explain.compare.proof import Cause, SetAside
 from tfidf_explain.formula.model import PARAMETERS, Formula

@@ -12,6 +12,7 @@ from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
     Code,
+    Heading,
     Inline,
     Line,
     MarkedDocuments,
@@ -23,37 +24,42 @@ from tfidf_explain.report.blocks import (
     Waterfall,
     listing,
 )
-from tfidf_explain.report.layout import common, rankings
+from tfidf_explain.report.layout import causes, common, diff_terms, rankings
 from tfidf_explain.report.layout.common import code, faint, formula
+from tfidf_explain.report.layout.glossary import glossary
 
 _WORST_SHOWN = 5
 _TERMS_SHOWN = 8
 
 
 def layout(result: Diff) -> Iterator[Block]:
+    """The verdict, whether it matters, the causes and the evidence, and last the fixes."""
     labels = words.labels_for([result.a, result.b])
     if sum(len(label) + 2 for label in labels) > common.ROOM_FOR_NUMBERS:
         labels = words.labels_for([result.a, result.b], common.ROOM_FOR_NUMBERS // 2 - 2)
+    leading = result.hazards if causes.is_of_terms(result.causes) else ()
+    yield from common.hazards(leading)
     yield _verdict(result, labels)
     yield from common.legend([result.a, result.b], labels)
-    yield Paragraph(faint(_tolerance(result)), is_attached=True)
-    if result.rankings:
-        yield Paragraph(rankings.summary(result.rankings))
-        yield from rankings.worst(result.rankings, labels)
+    if not result.cells_differing:
+        yield Paragraph(faint(_tolerance(result)), is_attached=True)
+    for each in result.identified if result.cells_differing else ():
+        yield from identified(each)
+    for term in result.terms:
+        yield from diff_terms.chosen(term, labels)
+    yield from _does_it_matter(result, labels)
     if result.cells_differing:
-        for each in result.identified:
-            yield from identified(each)
         yield from _causes(result, labels)
         yield from _worst(result, labels)
         yield from _one_sided(result, labels)
-        assert result.impact is not None
-        yield from _impact(result, result.impact, labels)
     yield Scatter(labels[0], labels[1], result.points, result.worst)
+    if result.by_term:
+        yield diff_terms.every_term(result.by_term, labels, result.corpus.documents)
     yield MarkedDocuments(result.marked)
     yield from common.what_was_read(result.corpus)
     yield from common.notes(result.notes)
     yield from common.verifications(result.verifications)
-    yield from common.hazards(result.hazards)
+    yield from common.hazards(result.hazards[len(leading) :])
     if command := explain_command(result):
         yield Paragraph("To see the worst cell step by step:", "help")
         yield Code(command)
@@ -61,6 +67,7 @@ def layout(result: Diff) -> Iterator[Block]:
 
 
 def explain_command(result: Diff) -> str | None:
+    """The command that derives the worst cell, if both sides can be typed."""
     matches = {each.side: each.match and each.match.formula for each in result.identified}
     sides = [s if isinstance(s, Formula) else matches[s] for s in (result.a, result.b)]
     if not result.worst or result.worst_label is None or not all(sides):
@@ -89,17 +96,26 @@ def _verdict(result: Diff, labels: Sequence[str]) -> Block:
     line: list[Inline] = [
         *both,
         " ",
-        Span("differ", "bad"),
+        Span("differ", "strong" if _is_rescaled(result) else "bad"),
+        " only in scale," * _is_rescaled(result),
         f" in {result.cells_differing:,} of {words.counted(result.cells_compared, 'cell')}, in "
         f"{result.documents_differing:,} of {words.counted(result.corpus.documents, 'document')}.",
     ]
-    return Verdict([*line, " ", *common.causes_sentence(result.causes)] if result.causes else line)
+    if result.causes:
+        line += [" ", *causes.named(result.causes, result.largest_cause, "the weights")]
+    return Verdict(line)
+
+
+def _is_rescaled(result: Diff) -> bool:
+    """Whether B is only A on another scale, with no ranking known to change."""
+    is_reordered = result.rankings and result.rankings.changed
+    return bool(result.impact and result.impact.rescaled_by_document and not is_reordered)
 
 
 def _tolerance(result: Diff) -> str:
     return (
-        f"Largest gap {words.rough(result.max_gap)}, or {words.rough(result.max_relative_gap)} "
-        f"relative; tolerance --rtol {result.rtol:g} --atol {result.atol:g}."
+        f"The largest gap is {words.rough(result.max_gap)}. Two weights count as equal within "
+        f"{result.rtol:g} of their size (--rtol) plus {result.atol:g} (--atol)."
     )
 
 
@@ -118,7 +134,7 @@ def identified(each: Identified) -> Iterator[Block]:
 
 def _causes(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
     steps = [cause for cause in result.causes if cause.share is not None]  # slips are told above
-    yield from common.walk(steps, labels, "moves")
+    yield from common.walk(steps, labels, "cells changed")
     yield from common.set_aside(result.set_aside if steps else ())
     if steps and result.documents_sampled < result.corpus.documents:
         line = (
@@ -126,6 +142,9 @@ def _causes(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
             "them; the last step was checked on all."
         )
         yield Paragraph(faint(line), is_attached=True)
+    yield from causes.described(steps)
+    formulas = [side for side in (result.a, result.b) if isinstance(side, Formula)]
+    yield from glossary(formulas or [steps[-1].formula]) if steps else ()
     if result.worst_walk:
         names, worst = [labels[0], *(cause.parameter for cause in steps)], result.worst[0]
         title = f"The worst cell, {worst.term} in document {worst.doc}, from {' to '.join(labels)}"
@@ -134,20 +153,14 @@ def _causes(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
 
 def _worst(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
     shown = result.worst[:_WORST_SHOWN]
-    decimals = max(words.decimals_for([gap.a, gap.b]) for gap in shown)
-    rows: list[list[Line]] = [
-        [
-            words.term(gap.term),
-            str(gap.doc),
-            words.number(gap.a, decimals),
-            words.number(gap.b, decimals),
-            words.rough(gap.gap),
-        ]
-        for gap in shown
-    ]
-    yield Table(["worst cells", "doc", *map(formula, labels), "gap"], rows, numeric=[1, 2, 3, 4])
-    if rest := result.cells_differing - len(shown):
-        yield Paragraph(faint(f"and {rest:,} more"), is_attached=True)
+    cells = zip(shown, diff_terms.weights_of(shown), strict=True)
+    rows: list[list[Line]] = [[words.term(gap.term), *weights] for gap, weights in cells]
+    yield Heading("The worst cells")
+    header: list[Line] = ["term", "doc", *map(formula, labels), "gap"]
+    yield Table(header, rows, numeric=[1, 2, 3, 4], is_attached=True)
+    rest = result.cells_differing - len(shown)
+    more = f"{words.counted(rest, 'more cell')} differ{'s' * (rest == 1)}. " * bool(rest)
+    yield Paragraph(faint(more + _tolerance(result)), is_attached=True)
 
 
 def _one_sided(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
@@ -168,27 +181,50 @@ def _one_sided(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
         yield Paragraph(line, is_attached=place > 0)
 
 
-def _impact(result: Diff, impact: Impact, labels: Sequence[str]) -> Iterator[Block]:
+def _does_it_matter(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
+    impact, changes = result.impact, result.rankings
+    if not (impact or changes):
+        return
+    yield Heading("Does it matter?")
+    matters = (impact and impact.matters) or (changes and changes.changed)
+    line: list[Inline] = [Span("Yes.", "bad") if matters else Span("No.", "good")]
+    line += [" ", *rankings.summary(changes)] if changes else []
+    line += [" ", *_impact(result, impact, labels)] if impact else []
+    yield Paragraph(line, is_attached=True)
+    yield from rankings.worst(changes, labels) if changes else ()
+
+
+def _impact(result: Diff, impact: Impact, labels: Sequence[str]) -> list[Inline]:
     a, b = map(formula, labels)
-    scale: Line = [b, " is not just ", a, " rescaled"]
-    if impact.factor is not None:
-        scale = [b, " is ", a, f" × {words.number(round(impact.factor, 6) or impact.factor)}"]
-    elif impact.rescaled_by_document:
-        scale = ["each document of ", b, " is its ", a, " rescaled, so cosines are the same"]
+    same = "so every cosine and each document's top term stay the same"
+    if impact.factor is not None and not impact.matters:
+        if (factor := words.number(round(impact.factor, 6) or impact.factor)) == "1":
+            return ["The weights agree to about six digits, which is as far as float32 goes."]
+        return [b, " is ", a, f" × {factor} throughout, {same}."]
+    if impact.rescaled_by_document and not impact.matters:
+        caveat = " Sums and dot products, which compare documents' sizes, do change."
+        return [
+            "Each document under ",
+            b,
+            " is a multiple of itself under ",
+            a,
+            f", {same}.{caveat}",
+        ]
     total, near = result.corpus.documents, impact.neighbours
-    neighbours = f"changes for {near.changed:,} of {words.counted(near.documents, 'document')}"
-    neighbours += ", an even sample searched among itself" * (near.documents < total)
-    if near.example:
-        doc, *nearest = near.example
-        neighbours += f" (for {doc}: {' → '.join(str(each or 'none') for each in nearest)})"
-    yield Table(
-        ["Does it matter?", ""],
-        [
-            ["scale", scale],
-            [
-                "top term",
-                f"changes in {impact.top_term_changes:,} of {words.counted(total, 'document')}",
-            ],
-            ["nearest by cosine", neighbours],
-        ],
-    )
+    changed = impact.top_term_changes
+    top = f"The top term changes in {changed:,} of {words.counted(total, 'document')}"
+    text = top if changed else "Every document keeps its top term"
+    if near.documents < total:
+        text += f". Among {near.documents:,} documents taken evenly from the corpus, "
+    else:
+        text += ", and " if bool(changed) == bool(near.changed) else ", but "
+    if near.example is None:
+        text += "each keeps the one most like it (by cosine)."
+        return [
+            text + " The weights are not simply rescaled, so cosines can differ." * (not changed)
+        ]
+    doc, *nearest = near.example
+    first, second = (f"document {each}" if each else "none at all" for each in nearest)
+    text += f"{near.changed:,} {'has' if near.changed == 1 else 'have'} another nearest neighbour"
+    text += f" by cosine: the nearest to document {doc} is {first} under "
+    return [text, a, f" and {second} under ", b, "."]

@@ -6,10 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from tfidf_explain.commands.explain.explanation import ExplainedCell, ExplainedTerm, Explanation
 from tfidf_explain.formula.model import PARAMETERS
+from tfidf_explain.presets import all_presets
+from tfidf_explain.presets.sklearn import is_sklearn
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
     Code,
+    Controls,
+    Heading,
     Inline,
     Line,
     MarkedDocuments,
@@ -20,30 +24,45 @@ from tfidf_explain.report.blocks import (
     Verdict,
     listing,
 )
-from tfidf_explain.report.layout import common, working
+from tfidf_explain.report.layout import causes, common, two_terms, working
 from tfidf_explain.report.layout.common import code, faint, formula
+from tfidf_explain.report.layout.glossary import glossary
 
 _NORMS = ("l2", "l1", None)
 
 
 def layout(result: Explanation) -> Iterator[Block]:
+    """Each cell's verdict, working and causes, and at the end how to make the formulas agree."""
     labels = words.labels_for(result.formulas)
+    leading = result.hazards if _may_be_of_tokens(result) else ()
+    yield from common.hazards(leading)
     if not result.terms:
         yield Verdict("These documents have no terms to explain.")
+    if result.two_terms:
+        name = words.document(result.cells[0].doc, result.cells[0].id)
+        yield from two_terms.layout(result.two_terms, labels, name)
+    told: set[str] = set()
     for term in result.terms:
         if not term.is_found:
             yield _not_found(term)
         in_full = term.cells[: 3 if result.documents_were_asked else 1]
         for cell in in_full:
-            yield from _cell(result, cell, labels)
+            yield from _cell(result, cell, labels, told)
         yield from _other_documents(term, term.cells[len(in_full) :], labels)
     yield MarkedDocuments(result.marked)
     yield from _as_queries(result)
     yield from common.what_was_read(result.corpus)
     yield from common.notes(result.notes)
     yield from common.verifications(result.verifications)
-    yield from common.hazards(result.hazards)
+    yield from common.hazards(result.hazards[len(leading) :])
     yield from common.fixes(result.fixes, dict(zip(map(str, result.formulas), labels, strict=True)))
+
+
+def _may_be_of_tokens(result: Explanation) -> bool:
+    """False where formulas differ only in their weighting, which no hazard explains."""
+    worked = [each for cell in result.cells for each in cell.derivations]
+    found = [cause for each in worked for cause in each.causes]
+    return not found or causes.is_of_terms(found) or any(not each.count for each in worked)
 
 
 def _is_query(term: ExplainedTerm) -> bool:
@@ -69,48 +88,88 @@ def _not_found(term: ExplainedTerm) -> Block:
     return Verdict(line)
 
 
-def _cell(result: Explanation, cell: ExplainedCell, labels: Sequence[str]) -> Iterator[Block]:
+def _cell(
+    result: Explanation, cell: ExplainedCell, labels: Sequence[str], told: set[str]
+) -> Iterator[Block]:
+    """`told` gathers what has been put in plain words, so that each thing is said once."""
     reference, *others = cell.derivations
     decimals = words.decimals_for(d.weight for d in (reference, *(o for o in others if o.causes)))
-    yield _verdict(cell, labels, decimals)
+    title = f"{cell.term} in document {cell.doc}"
+    yield Verdict(_verdict(cell, labels, decimals), title)
     yield Quote(cell.text)
     yield from common.legend(result.formulas, labels)
+    yield from _zeros(cell, labels)
+    if any(each.stages["raw"].operation for each in cell.derivations) and "symbols" not in told:
+        told.add("symbols")
+        yield from glossary(result.formulas)
     yield from working.tables(cell.derivations, labels, cell.term, decimals)
-    zeros = [
-        (label, d.absence) for label, d in zip(labels, cell.derivations, strict=True) if d.absence
-    ]
-    for place, (label, absence) in enumerate(zeros):
-        line: list[Inline] = ["It is 0 under ", formula(label), f" because {absence.reason}."]
-        yield Paragraph(line, is_attached=place > 0)
     for label, other in zip(labels[1:], others, strict=True):
         yield from common.walk(other.causes, [labels[0], label], "weight", reference.weight)
         if other.causes or (len(others) == 1 and other.count):
             yield from common.set_aside(other.set_aside)
-        title = f"{cell.term} in document {cell.doc}, from {labels[0]} to {label}"
-        yield from common.waterfall(title, [labels[0], label], reference.weight, other.causes)
-    yield from _switches(cell)
-    span = cell.grid
-    line = [f"Over the grid's {span.combinations:,} combinations"]
-    if len({(d.count, d.df) for d in cell.derivations}) > 1:
-        line += [", on the tokens of ", formula(labels[-1]), ","]
-    yield Paragraph([*line, " it ", *common.spread(span), "."], is_attached=bool(cell.switches))
+        yield from causes.described([c for c in other.causes if c.parameter not in told])
+        told.update(cause.parameter for cause in other.causes)
+        whole = f"{title}, from {labels[0]} to {label}"
+        yield from common.waterfall(whole, [labels[0], label], reference.weight, other.causes)
+    if _is_about_sklearn(result) and len(cell.switches) > 1:
+        yield from _switches(cell)
+        yield _range(cell, labels)
+    if cell.grid.values > 1:
+        yield Controls(title, cell.combinations)
 
 
-def _verdict(cell: ExplainedCell, labels: Sequence[str], decimals: int) -> Block:
+def _is_about_sklearn(result: Explanation) -> bool:
+    """Beside another library, scikit-learn's other settings do not bear on the question."""
+    presets = [each.origin.preset for each in result.formulas if each.origin]
+    books = [name for name in presets if name in all_presets() and all_presets()[name].is_book]
+    return len(books) + sum(map(is_sklearn, result.formulas)) == len(result.formulas)
+
+
+def _verdict(cell: ExplainedCell, labels: Sequence[str], decimals: int) -> list[Inline]:
     others = cell.derivations[1:]
     line: list[Inline] = [words.term(cell.term), f" in {words.document(cell.doc, cell.id)} is "]
     values = [Span(words.number(d.weight, decimals), "number") for d in cell.derivations]
     if others and not any(other.causes for other in others):
-        line += [values[0], " under ", *listing(map(formula, labels)), ". They agree."]
-        return Verdict(line)
+        return [*line, values[0], " under ", *listing(map(formula, labels)), ". They agree."]
     line += listing([v, " under ", formula(label)] for v, label in zip(values, labels, strict=True))
-    line += [". ", *common.causes_sentence(others[0].causes)] if len(others) == 1 else ["."]
-    return Verdict(line)
+    if len(others) == 1:
+        return [*line, ". ", *causes.named(others[0].causes, others[0].largest_cause)]
+    for label, other in zip(labels[1:], others, strict=True):
+        if other.causes:
+            how = " most of all in " if other.largest_cause else " in "
+            names = (
+                [other.largest_cause]
+                if other.largest_cause
+                else [c.parameter for c in other.causes]
+            )
+            line += [". ", formula(label), " departs from ", formula(labels[0]), how]
+            line += listing(map(code, names))
+    return [*line, "."]
+
+
+def _zeros(cell: ExplainedCell, labels: Sequence[str]) -> Iterator[Block]:
+    under: dict[str, list[Line]] = {}
+    for label, each in zip(labels, cell.derivations, strict=True):
+        if each.absence:
+            under.setdefault(each.absence.reason, []).append(formula(label))
+    for place, (reason, names) in enumerate(under.items()):
+        line = ["It is 0 under ", *listing(names), f" because {reason}."]
+        yield Paragraph(line, is_attached=place > 0)
+
+
+def _range(cell: ExplainedCell, labels: Sequence[str]) -> Block:
+    span = cell.grid
+    line: list[Inline] = [
+        f"Over the {span.combinations:,} combinations that ",
+        code("grid"),
+        " tries",
+    ]
+    if len({(d.count, d.df) for d in cell.derivations}) > 1:
+        line += [" on the tokens of ", formula(labels[-1])]
+    return Paragraph([*line, ", it ", *common.spread(span), "."], is_attached=True)
 
 
 def _switches(cell: ExplainedCell) -> Iterator[Block]:
-    if not cell.switches:
-        return
     decimals = words.decimals_for(group.weight for group in cell.switches)
     by_switches: dict[tuple[str, str], dict[object, str]] = {}
     for group in cell.switches:
@@ -127,16 +186,13 @@ def _switches(cell: ExplainedCell) -> Iterator[Block]:
             alike.setdefault(values, []).append(", ".join(filter(None, (tf, idf))) or "defaults")
     total = sum(len(group.settings) for group in cell.switches)
     different = words.counted(len(cell.switches), "value")
-    yield Paragraph(
-        Span(f"scikit-learn's {total} switch combinations give it {different}", "strong")
-    )
-    if len(cell.switches) > 1:
-        rows: list[list[Line]] = [
-            [[names[0], faint(f" (and {len(names) - 1} alike)" * (len(names) > 1))], *values]
-            for values, names in alike.items()
-        ]
-        header = ["", *(f"norm={norm!r}" for norm in _NORMS)]
-        yield Table(header, rows, numeric=[1, 2, 3], is_attached=True)
+    yield Heading(f"scikit-learn's {total} switch combinations give it {different}", "Switches")
+    rows: list[list[Line]] = [
+        [[names[0], faint(f" (and {len(names) - 1} alike)" * (len(names) > 1))], *values]
+        for values, names in alike.items()
+    ]
+    header = ["", *(f"norm={norm!r}" for norm in _NORMS)]
+    yield Table(header, rows, numeric=[1, 2, 3], is_attached=True)
 
 
 def _side_by_side(labels: Sequence[str]) -> list[list[int]]:

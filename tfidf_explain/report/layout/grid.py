@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
-from tfidf_explain.commands.explain.grid import Grid, GridCell, Group
-from tfidf_explain.report import words
+from tfidf_explain.commands.explain.grid import Grid, GridCell, Influence
+from tfidf_explain.report import meanings, words
 from tfidf_explain.report.blocks import (
     Block,
+    Controls,
+    EveryWeight,
+    Heading,
     HeatMap,
     Inline,
     Line,
@@ -21,76 +25,91 @@ from tfidf_explain.report.blocks import (
 )
 from tfidf_explain.report.layout import common
 from tfidf_explain.report.layout.common import code, faint, formula
-
-_LARGEST_GROUPS = 3
+from tfidf_explain.report.layout.glossary import glossary
 
 
 def layout(result: Grid) -> Iterator[Block]:
+    """Any hazard, and then for each cell what moves it and what each library gives."""
+    yield from common.hazards(result.hazards)
     if not result.cells:
         yield Verdict("These documents have no terms to weigh.")
     for cell in result.cells:
         yield from _cell(result, cell)
     yield MarkedDocuments(result.marked)
+    if does_vary := any(len(cell.groups) > 1 for cell in result.cells):
+        yield from glossary([result.formula], also=("length", "max_count", "l1", "l2"))
     yield from common.what_was_read(result.corpus)
     yield from common.notes(result.notes)
-    yield Paragraph(
-        ["Every combination, with its formula, is in ", code("--format json"), "."], "help"
-    )
+    if does_vary:
+        formats = listing(code(f"--format {name}") for name in ("html", "json"))
+        yield Paragraph(["Every combination is in ", *formats, "."], "help")
 
 
 def _cell(result: Grid, cell: GridCell) -> Iterator[Block]:
-    span, strongest = cell.range, cell.influences[0]
-    most: list[Inline] = [" ", code(strongest.parameter), " moves it most."]
-    yield Verdict(
-        [
-            words.term(cell.term),
-            f" in {words.document(cell.doc, cell.id)} ",
-            *common.spread(span),
-            f", over {span.combinations:,} combinations",
-            f" ({span.undefined:,} give no finite number)" * bool(span.undefined),
-            ". It is ",
-            Span(words.number(cell.weight), "number"),
-            " under ",
-            formula(result.formula),
-            ", whose tokens are used throughout.",
-            *(most if strongest.share else []),
-        ]
-    )
+    influences = sorted(cell.influences, key=lambda each: -each.reach)
+    title = f"{cell.term} in document {cell.doc}"
+    yield Verdict(_verdict(result, cell, influences[0]), title)
     yield Quote(words.clipped(cell.text, 140))
-    if len(cell.groups) == 1:
-        yield Paragraph(["No weighting changes it: ", code("explain"), " shows why."])
-        return
-    yield _influences(result, cell)
-    yield HeatMap(result, cell)
-    yield from _groups(cell)
+    if len(cell.groups) > 1:
+        yield Heading("Changing one parameter, and keeping the other four", "One at a time")
+        yield _influences(influences)
+        yield Controls(title, cell.combinations)
+        yield HeatMap(result, cell)
+    if len(cell.groups) > 1 or any(cell.presets.values()):
+        yield from _presets(result, cell)
+    if len(cell.groups) > 1:
+        yield EveryWeight(title, cell.combinations)
 
 
-def _influences(result: Grid, cell: GridCell) -> Block:
-    rows: list[list[Line]] = []
-    drawn = common.bars([each.factor - 1 for each in cell.influences])
-    for each, bar in zip(cell.influences, drawn, strict=True):
-        alone = sorted(weight for _, weight in each.alone if weight == weight)
-        ends = " to ".join(dict.fromkeys(words.number(end) for end in alone[:1] + alone[-1:]))
-        choices = str(len(result.axes[each.parameter]))
-        rows.append([code(each.parameter), choices, f"×{words.rough(each.factor)}", bar, ends])
-    return Table(["parameter", "choices", "typical spread", "", "changed alone"], rows, [1, 2])
-
-
-def _groups(cell: GridCell) -> Iterator[Block]:
-    largest = sorted(cell.groups, key=lambda group: -group.size)[:_LARGEST_GROUPS]
-    shown = [group for group in cell.groups if group.presets or group in largest]
-    decimals = words.decimals_for(group.weight for group in shown)
-    rows: list[list[Line]] = [
-        [words.number(group.weight, decimals), f"{group.size:,}", _who(group)] for group in shown
+def _verdict(result: Grid, cell: GridCell, strongest: Influence) -> list[Inline]:
+    span = cell.range
+    line: list[Inline] = [
+        words.term(cell.term),
+        f" in {words.document(cell.doc, cell.id)} is ",
+        Span(words.number(cell.weight), "number"),
+        " under ",
+        formula(result.formula),
+        f", because {cell.absence.reason}. " if cell.absence else ". ",
     ]
-    yield Table(
-        ["weight", "combinations", "presets that weigh so, or an example"], rows, numeric=[0, 1]
-    )
-    if hidden := len(cell.groups) - len(shown):
-        yield Paragraph(faint(f"and {words.counted(hidden, 'more value')}"), is_attached=True)
+    if len(cell.groups) == 1:
+        return [*line, "No choice of tf, idf or norm changes that."]
+    line += [
+        f"On the same tokens, over {span.combinations:,} combinations of five parameters, it ",
+        *common.spread(span),
+        f" ({span.undefined:,} give no finite number)" * bool(span.undefined),
+        ".",
+    ]
+    if strongest.reach:
+        phrase = meanings.phrase(strongest.parameter)
+        line += [" Changed alone, ", code(strongest.parameter), f" ({phrase}) moves it most."]
+    return line
 
 
-def _who(group: Group) -> Line:
-    if group.presets:
-        return listing(map(formula, group.presets), ", ")
-    return faint(", ".join(f"{name} {value}" for name, value in group.example.items()))
+def _influences(influences: list[Influence]) -> Block:
+    rows: list[list[Line]] = []
+    for each in influences:
+        finite = [pair for pair in each.alone if math.isfinite(pair[1])]
+        if each.reach:
+            ends = [pick(finite, key=lambda pair: float(f"{pair[1]:.12g}")) for pick in (min, max)]
+            cells = [x for label, weight in ends for x in (words.number(weight), label)]
+        else:
+            cells = ["", "no effect", "", ""]
+        rows.append([code(each.parameter), *cells])
+    header = ["parameter", "lowest", "set to", "highest", "set to"]
+    return Table(header, rows, numeric=[1, 3], is_attached=True)
+
+
+def _presets(result: Grid, cell: GridCell) -> Iterator[Block]:
+    by_weight: dict[str, list[Line]] = {}
+    for name, weight in sorted(cell.presets.items(), key=lambda item: item[1]):
+        by_weight.setdefault(words.number(weight), []).append(formula(name))
+    if by_weight:
+        yield Heading("What each library or book gives, with its own defaults", "Libraries")
+        rows: list[list[Line]] = [[w, listing(names, ", ")] for w, names in by_weight.items()]
+        yield Table(["", ""], rows, numeric=[0], is_attached=True)
+    if result.presets_not_run:
+        line = (
+            f"Left out: {result.presets_not_run} that cut the text in other ways, and would each "
+            "have to count this large corpus again. "
+        )
+        yield Paragraph([faint(line), code("explain -f NAME"), faint(" runs any of them.")])

@@ -20,11 +20,11 @@ def summary(changes: RankingChanges) -> list[Inline]:
     if not changes.changed:
         return [
             Span("No ranking changes", "good"),
-            f": the top {changes.top} are the same for {queries}.",
+            f": the top {changes.top} documents are the same for {queries}.",
         ]
     best = f", and the best document for {changes.best_changed:,}."
     return [
-        f"The top {changes.top} ",
+        f"The top {changes.top} documents ",
         Span("change", "bad"),
         f" for {changes.changed:,} of {queries}{best}",
     ]
@@ -45,7 +45,7 @@ def worst(changes: RankingChanges, labels: Sequence[str]) -> Iterator[Block]:
     ]
     if rows:
         a, b = map(formula, labels)
-        header: list[Line] = ["documents listed for", "from rank", a, b]
+        header: list[Line] = ["query", "from rank", ["documents under ", a], ["under ", b]]
         yield Table(header, rows, numeric=[1])
     if changes.causes:
         names = listing(code(cause.parameter) for cause in changes.causes)

@@ -3,48 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from tfidf_explain.commands.score.hits import Hit, TermScore
 from tfidf_explain.report import words
-from tfidf_explain.report.blocks import Block, Inline, Line, Paragraph, Span, Table
+from tfidf_explain.report.blocks import Block, Heading, Line, Paragraph, Quote, Span, Table
+from tfidf_explain.report.layout import working
 from tfidf_explain.report.layout.common import faint, formula
 from tfidf_explain.report.layout.equations import equation
 from tfidf_explain.weighting.derivation import Derivation
 
 
-def working(hit: Hit, label: str, terms_worked: int) -> Iterator[Block]:
+def worked_score(hit: Hit, label: str, terms_worked: int, is_first: bool) -> Iterator[Block]:
     """A row for each term, adding up to the score, and then the working of the largest."""
     assert hit.tree is not None
+    name, parts = words.document(hit.doc, hit.id), hit.tree.operands
     shard = f", on shard {hit.shard}" * (hit.shard is not None)
-    because = f", because {hit.reason}" if hit.reason else ""
     score = Span(words.number(hit.score), "number")
-    yield Paragraph(
-        ["Under ", formula(label), f"{shard}, {hit.tree.meaning} is ", score, f"{because}."]
-    )
-    parts = hit.tree.operands
-    shown = [each for each in hit.terms if hit.tree.operand(each.term) or not each.count]
-    rows = [_row(each) for each in shown if each.query_weight or each.count]
-    rows += [
-        [faint(f"{p.stands_for:,} more"), "", "", "", "", words.number(p.value)]
-        for p in parts
-        if p.stands_for
-    ]
+    title: Line = [f"D{name[1:]} under ", formula(label), f"{shard}: {hit.tree.meaning} is ", score]
+    yield Heading(title, f"Document {hit.doc}, {label}")
+    if is_first:
+        yield Quote(hit.text)
+    if hit.reason:
+        yield Paragraph(f"That is because {hit.reason}.", is_attached=True)
     if parts:
-        total: list[Line] = [Span("sum", "strong"), "", "", "", "", score]
-        header = ["term", "count", "df", "query weight", "document weight", "contribution"]
-        yield Table(header, [*rows, total], numeric=[1, 2, 3, 4, 5], is_attached=True)
-        yield Table(["", ""], list(_steps(hit, parts, terms_worked)))
+        yield from _contributions(hit, hit.tree)
     for each in hit.terms:
-        if (
-            each.absence
-            and each.absence.parameter
-            and each.absence.reason not in (hit.reason or "")
-        ):
-            yield Paragraph(
-                [words.term(each.term), f" weighs 0 here because {each.absence.reason}."],
-                is_attached=True,
+        absence = each.absence
+        if absence and absence.parameter and absence.reason not in (hit.reason or ""):
+            line: Line = [words.term(each.term), f" weighs 0 here because {absence.reason}."]
+            yield Paragraph(line, is_attached=True)
+    lengths = _lengths(hit) if parts else {}
+    for part in [part for part in parts[:terms_worked] if part.value] or parts[:1]:
+        yield from _term(part, lengths)
+        lengths = {}
+
+
+def _contributions(hit: Hit, tree: Derivation) -> Iterator[Block]:
+    shown = [each for each in hit.terms if tree.operand(each.term) or not each.count]
+    rows = [_row(each) for each in shown if each.query_weight or each.count]
+    for part in tree.operands:
+        if part.stands_for:
+            rows.append(
+                [faint(f"{part.stands_for:,} more"), "", "", "", "", words.number(part.value)]
             )
+    header = ["term", "count", "df", "query weight", "document weight", "adds"]
+    yield Table(header, rows, numeric=[1, 2, 3, 4, 5])
+    if len(tree.operands) > 1:
+        yield Paragraph(["Together: ", equation(tree)], is_attached=True)
 
 
 def _row(each: TermScore) -> list[Line]:
@@ -53,43 +58,48 @@ def _row(each: TermScore) -> list[Line]:
     return [words.term(each.term), f"{each.count:,}", df, *map(words.number, numbers)]
 
 
-def _steps(hit: Hit, parts: tuple[Derivation, ...], terms_worked: int) -> Iterator[list[Line]]:
-    for length in filter(None, (hit.query_length, hit.document_length)):
-        is_unit = words.number(length.value) in ("1", "1.000000")
-        yield [
-            length.name.replace("_", " "),
-            "1, as its weights are normalised" if is_unit else equation(length),
-        ]
-    shared = {node.name: node for part in parts for node in _shared(part)}
-    for name, node in shared.items():
-        yield [name, equation(node)]
-    for part in parts[:terms_worked]:
-        for side in ("query", "document"):
-            weight = part.operand(f"{side}_weight")
-            if weight and weight.operation:
-                yield [
-                    [words.term(part.name), f" in the {side}"],
-                    _weight(weight, side == "document"),
-                ]
-        yield [[words.term(part.name), " adds"], equation(part)]
+def _lengths(hit: Hit) -> dict[str, Line]:
+    """Each side's length, where the score is a cosine."""
+    return {
+        side: "1, after the norm"
+        if words.number(length.value) in ("1", "1.000000")
+        else equation(length)
+        for side, length in (("query", hit.query_length), ("document", hit.document_length))
+        if length
+    }
 
 
-def _shared(part: Derivation) -> Iterator[Derivation]:
-    """What every term's contribution has in common, by the name that it is shown under."""
-    for side in ("query", "document"):
-        weight = part.operand(f"{side}_weight")
-        for node in weight.operands if weight else ():
-            if node.name in ("norm", "idf_length") and node.operation:
-                yield replace(node, name=f"{side} norm")
-    yield from filter(None, [part.operand("coord")])
+def _term(part: Derivation, lengths: dict[str, Line]) -> Iterator[Block]:
+    term = words.term(part.name)
+    weights = {side: part.operand(f"{side}_weight") for side in ("document", "query")}
+    columns = {
+        side: _stages(weight) | {"vector length": lengths.get(side, "")}
+        for side, weight in weights.items()
+        if weight and (weight.operation or side in lengths)
+    }
+    if columns:
+        header: list[Line] = [term, *(f"in the {side}" for side in columns)]
+        yield working.side_by_side(header, list(columns.values()))
+    if coord := part.operand("coord"):
+        found = "coord, the share of the query's words that the document has, is "
+        yield Paragraph([found, equation(coord), "."], is_attached=True)
+    rule = "its two weights multiplied"
+    rule += ", over the two lengths" * bool(part.operand("query_length"))
+    rule += ", times coord" * bool(coord)
+    rule += ", times 0 as a word is missing" * bool(part.operand("matches"))
+    yield Paragraph([term, f" adds {rule}: ", equation(part)], is_attached=bool(columns))
 
 
-def _weight(weight: Derivation, with_idf: bool) -> list[Inline]:
+def _stages(weight: Derivation) -> dict[str, Line]:
+    """A weight's working, under the names of the rows that show it."""
     raw = weight.operand("raw") or weight
-    line: list[Inline] = []
-    for stage in raw.operands:
-        is_worked = stage.name == "tf" or (stage.name == "idf" and with_idf)
-        if is_worked:
-            line += [faint(f"{stage.name} "), equation(stage), "; "]
-    line.append(equation(raw))
-    return line if raw is weight else [*line, "; ", equation(weight)]
+    tf, idf, length = raw.operand("tf"), raw.operand("idf"), weight.operand("idf_length")
+    norm = weight.operand("norm")
+    return {
+        "tf": working.stage(tf) if tf else "",
+        "idf": working.stage(idf) if idf else "",
+        "length of idfs": equation(length) if length else "",
+        "raw weight": equation(raw) if norm else "",
+        "norm": working.stage(norm) if norm else "",
+        "weight": equation(weight),
+    }
