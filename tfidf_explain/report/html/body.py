@@ -20,7 +20,7 @@ _FINDINGS, _FIGURES, _DOCUMENTS, _CLOSING = 450_000, 1_100_000, 250_000, 150_000
 _ROOM_FOR_A_RESULT = 50_000
 _ROWS_SHOWN = 200
 # In characters, the widest tables that fit a phone and a sheet of paper.
-_PHONE, _PAPER = 58, 96
+_PHONE, _PAPER = 54, 96
 
 
 @dataclass
@@ -62,7 +62,7 @@ def render_body(report: Sequence[Block], is_page: bool) -> tuple[Markup, list[st
 
 
 def _with_attribute(html: Markup, attribute: str) -> Markup:
-    return Markup(re.sub(r"<\w+", rf"\g<0> {attribute}", html, count=1))
+    return Markup(re.sub(r"<\w+", rf"\g<0> {attribute}", str(html), count=1))
 
 
 def _title(block: Block, has_several_results: bool) -> str:
@@ -128,19 +128,24 @@ def _draw(block: Block) -> Markup:
         case blocks.TermTable():
             return render("term_table", table=block) if block.rows else Markup()
         case blocks.Table():
-            return render("block", block=block, rows_shown=_ROWS_SHOWN, stacks=_stacks(block))
+            return render("block", block=block, rows_shown=_ROWS_SHOWN, fitted=_fitted(block))
     return render("block", block=block)
 
 
-def _stacks(table: blocks.Table) -> str:
-    """The class that puts a row's cells one under another wherever they cannot sit side by side."""
-    least = 0
-    for place, (title, *cells) in enumerate(
-        zip(table.header, *table.rows[:_ROWS_SHOWN], strict=True)
-    ):
+def _fitted(table: blocks.Table) -> str:
+    """The class by which a wide table fits: its one column of text folds, or its cells stack."""
+    least = []
+    columns = zip(table.header, *table.rows[:_ROWS_SHOWN], strict=True)
+    for place, (title, *cells) in enumerate(columns):
         texts = list(map(blocks.plain_text, cells))
-        pieces = texts if place in table.numeric else [w for text in texts for w in text.split()]
+        is_whole = place in table.numeric
+        pieces = [w for t in texts for w in ([t] if is_whole or len(t) <= 12 else t.split())]
         longest = max(map(cell_len, [*pieces, *blocks.plain_text(title).split()]), default=0)
         is_prose = any(len(text) > 24 for text in texts)
-        least += max(longest, 20 * is_prose) + bool(longest)
-    return "stacks" if least > _PAPER else "stacks-if-narrow" if least > _PHONE else ""
+        least.append(max(longest, 20 * is_prose) + bool(longest))
+    if sum(least) <= _PHONE:
+        return ""
+    of_text = [width for place, width in enumerate(least) if width and place not in table.numeric]
+    if len(of_text) == 1 and sum(least) - of_text[0] + 8 <= _PHONE:
+        return "folds"
+    return "stacks" if sum(least) > _PAPER else "stacks-if-narrow"

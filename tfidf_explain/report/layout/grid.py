@@ -88,15 +88,14 @@ def _verdict(result: Grid, cell: GridCell, strongest: Influence) -> list[Inline]
 def _influences(influences: list[Influence]) -> Block:
     rows: list[list[Line]] = []
     for each in influences:
-        finite = [pair for pair in each.alone if math.isfinite(pair[1])]
+        cells: list[Line] = [faint("no effect"), ""]
         if each.reach:
-            ends = [pick(finite, key=lambda pair: float(f"{pair[1]:.12g}")) for pick in (min, max)]
-            cells = [x for label, weight in ends for x in (words.number(weight), label)]
-        else:
-            cells = ["", "no effect", "", ""]
+            # Rounded, so that of equal weights the commonest choice is named.
+            finite = {label: float(f"{w:.12g}") for label, w in each.alone if math.isfinite(w)}
+            ends = (pick(finite, key=finite.__getitem__) for pick in (min, max))
+            cells = [[words.number(finite[label]), faint(" with "), code(label)] for label in ends]
         rows.append([code(each.parameter), *cells])
-    header = ["parameter", "lowest", "set to", "highest", "set to"]
-    return Table(header, rows, numeric=[1, 3], is_attached=True)
+    return Table(["parameter", "lowest", "highest"], rows, is_attached=True)
 
 
 def _presets(result: Grid, cell: GridCell) -> Iterator[Block]:

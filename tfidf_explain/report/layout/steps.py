@@ -15,6 +15,7 @@ from tfidf_explain.report.blocks import (
     Paragraph,
     Table,
     Verdict,
+    inlines,
     listing,
 )
 from tfidf_explain.report.layout import working
@@ -83,8 +84,12 @@ def _matrix(steps: Steps, of: Callable[[StepTerm], Sequence[float]]) -> Iterator
 
 
 def _rule(rule: Line, example: Example, node: Derivation) -> Block:
-    where = [". For ", words.term(example.term), f" in document {example.doc}, that is "]
-    line = [*listing([rule]), *where, *working.stage(node, symbols=False), "."]
+    where: list[Inline] = [
+        ". For ",
+        words.term(example.term),
+        f" in document {example.doc}, that is ",
+    ]
+    line = [*inlines(rule), *where, *working.stage(node, symbols=False), "."]
     return Paragraph(line, is_attached=True)
 
 
@@ -149,9 +154,9 @@ def _norms(steps: Steps, is_of_tf: bool) -> Iterator[Block]:
         vector = each.norm and working.vector_in(each.norm)
         line: Line = working.stage(each.norm) if each.norm else faint("no terms")
         if each.norm and vector and not working.is_bare(each.norm, vector):
-            line = [*listing([line]), f", where {vector.name} is ", equation(vector)]
+            line = [*inlines(line), f", where {vector.name} is ", equation(vector)]
         if vector and (rest := vector.operands[-1].stands_for):
-            line = [*listing([line]), faint(f" (the last part stands for {rest:,} smaller terms)")]
+            line = [*inlines(line), faint(f" (the last part stands for {rest:,} smaller terms)")]
         rows.append([f"doc {each.doc}", line])
     source = ", measured on its tf alone" if is_of_tf else ""
     yield Paragraph(f"One number for each document{source}.", is_attached=True)

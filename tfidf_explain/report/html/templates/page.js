@@ -84,7 +84,7 @@ function linkMap(map, lists, choose) {
   const status = Object.assign(document.createElement("p"), { className: "status" });
   frame.classList.add("chosen");
   map.classList.add("is-live");
-  map.querySelector("figcaption").append(" Choose a tile to see its weight.", status);
+  map.querySelector("figcaption").append(status);
   panels.forEach((panel, norm) => panel.addEventListener("click", (event) => {
     const point = new DOMPoint(event.clientX, event.clientY);
     const at = point.matrixTransform(panel.firstElementChild.getScreenCTM().inverse());
@@ -97,7 +97,7 @@ function linkMap(map, lists, choose) {
     frame.setAttribute("d", `M${idf * offsets + offset} ${tf * bases + base}h1v1h-1z`);
     panels[norm].append(frame);
     const choices = lists.map((list) => `${list.name} ${list.selectedOptions[0].text}`);
-    status.textContent = `Framed: ${weight}, with ${choices.join(", ")}`;
+    status.textContent = `Choose a tile to see its weight. The framed one is ${weight}, with ${choices.join(", ")}.`;
   };
 }
 
