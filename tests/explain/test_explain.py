@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 import unicodedata
 
 import pytest
@@ -155,6 +156,27 @@ def test_the_grid_labels_presets_and_ranks_parameters():
     assert factors == sorted(factors, reverse=True)
     [norm] = [dict(each.alone) for each in cell.influences if each.parameter == "norm"]
     assert norm["none"] == pytest.approx(2 * (math.log(2) + 1))
+
+
+@pytest.mark.parametrize("name", ["spark", "gensim", "tm", "keras", "lucene_bm25"])
+def test_a_library_is_named_beside_the_number_that_it_gives(name):
+    [cell] = grid(VIETNAMESE, "không", 5).cells
+    documents = VIETNAMESE.read_text(encoding="utf-8").splitlines()
+    assert cell.presets[name] == pytest.approx(weights_of(documents, name)[4]["không"])
+    assert all(
+        g.weight == pytest.approx(cell.presets[name]) for g in cell.groups if name in g.presets
+    )
+
+
+def test_spark_is_listed_with_its_own_tokens():
+    # Spark keeps the comma in "không," and the question mark in "không?": ln(6 / 2), once.
+    assert re.search(r"1\.098612 +spark\b", str(grid(VIETNAMESE, "không", 5)))
+
+
+def test_a_large_corpus_is_not_counted_again_for_each_library():
+    result = grid(["cat dog " * 500, "dog hen " * 500] * 50, "cat")
+    assert "sklearn" in result.cells[0].presets and "spark" not in result.cells[0].presets
+    assert f"Left out: {result.presets_not_run} " in str(result)
 
 
 def test_a_parameter_that_only_repeats_another_is_set_aside():

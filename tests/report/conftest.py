@@ -44,12 +44,12 @@ def visit(tab, tmp_path):
         "pageerror": lambda error: incidents.append(error.message),
     }
 
-    def open_html(html, width=1000, scheme="light"):
+    def open_html(html, width=1000, scheme="light", media="screen"):
         path = tmp_path / f"{len(opened)}.html"
         path.write_text(html, encoding="utf-8")
         opened.append(path.as_uri())
         tab.set_viewport_size({"width": width, "height": 800})
-        tab.emulate_media(color_scheme=scheme)
+        tab.emulate_media(color_scheme=scheme, media=media)
         tab.goto(opened[-1])
         return tab
 

@@ -10,7 +10,7 @@ OWN_TAGS = {"p", "h3", "hr", "blockquote", "pre", "code", "strong"}
 OWN_TAGS |= {"table", "thead", "tbody", "tr", "th", "td"}
 # What GitHub makes something of after parsing, anywhere outside code.
 GITHUB_EXTRAS = re.compile(r"@\w|#\d|:\w+:|://|www\.|\$")
-OWN_MATHS = re.compile(r"\$[^$]* = [^$]*\$")
+OWN_MATHS = re.compile(r"\$(?:[^$]* = [^$]*|\\[^$]*)\$")
 
 
 class Parsed(HTMLParser):

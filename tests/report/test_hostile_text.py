@@ -29,7 +29,7 @@ IDS = [f"{term} id" for term in TERMS]
 FILE_NAME = "<script>[b]\x1b[31m\n::error::$x$|\"'=1+2$(>ran).jsonl"
 A = r"sklearn(token_pattern=r'\S+')"
 B = r"sklearn(token_pattern=r'\S+', norm=None)"
-COMMANDS = ["explain", "grid", "diff", "identify"]
+COMMANDS = ["explain", "grid", "diff", "identify", "score", "steps", "keywords"]
 
 
 def write_corpus(folder, worst=0):
@@ -53,7 +53,12 @@ def report(request, corpus):
     if request.param == "grid":
         return tfidf_explain.grid(corpus, TERMS, formula=A, id_column="id")
     if request.param == "diff":
-        return tfidf_explain.diff(corpus, A, B, id_column="id")
+        return tfidf_explain.diff(corpus, A, B, terms=TERMS, id_column="id")
+    if request.param == "score":
+        return tfidf_explain.score(corpus, " ".join(TERMS), [1, 2], [A, B], id_column="id")
+    if request.param in ("steps", "keywords"):
+        steps = request.param == "steps"
+        return tfidf_explain.weights(corpus, A, steps=steps, top=20, id_column="id")
     rows = tfidf_explain.weights(corpus, B).documents
     saw = [f"{term}@{n + 1}={rows[n][term]:.6f}" for n, term in enumerate(TERMS)]
     return tfidf_explain.identify(corpus, saw, formula=A, id_column="id")
@@ -65,8 +70,7 @@ def assert_inert_in_a_log(output):
 
 
 def assert_shows_the_text(report, shown):
-    terms = [gap.term for gap in report.worst[:5]] if hasattr(report, "worst") else TERMS
-    for text in (*terms, FILE_NAME):
+    for text in (*TERMS, FILE_NAME):
         assert visible(text) in shown
 
 
@@ -91,16 +95,29 @@ def test_markdown(report):
 
 
 def test_html(report):
-    for html in (report.to_html(), report._repr_html_()):
+    for html, scripts in ((report.to_html(), 1), (report._repr_html_(), 0)):
         parsed = Parsed(html)
         assert_inert_in_a_log(html)
         assert_shows_the_text(report, parsed.text)
-        assert not {"script", "img", "a"} & set(parsed.tags)
+        assert (parsed.tags.count("script"), parsed.tags.count("img")) == (scripts, 0)
+        assert parsed.tags.count("a") == len(re.findall(r'<a href="#s\d+">', html))
         assert not {"src", "onerror", "style"} & parsed.attributes
 
 
 def test_html_in_a_browser_without_the_security_policy(report, visit):
     page = visit(f'<meta charset="utf-8">{report._repr_html_()}')
+    assert_shows_the_text(report, page.text_content("body"))
+
+
+def test_the_script_keeps_it_as_text_without_the_security_policy(report, visit):
+    page = visit(re.sub("<meta http-equiv[^>]*>", "", report.to_html()))
+    page.eval_on_selector_all("details", "all => all.forEach(each => each.open = true)")
+    for box in page.locator("input").all()[:2]:
+        box.fill(TERMS[6])
+        box.fill("1")
+    for button in page.locator(".found button, th button").all()[:2]:
+        button.click()
+    assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
     assert_shows_the_text(report, page.text_content("body"))
 
 

@@ -13,16 +13,14 @@ from tfidf_explain.report.html import render_page
 
 PHONE, DESKTOP = 360, 1000
 FIGURES = {
-    "explain": ["waterfall", "documents"],
-    "grid": ["heat-map", "documents"],
+    "explain": ["waterfall", "controls", "documents"],
+    "grid": ["controls", "heat-map", "documents"],
     "diff": ["waterfall", "scatter", "documents"],
-    "identify": ["waterfall", "documents"],
 }
 ARGUMENTS = {
     "explain": ["không", 5],
     "grid": ["không", 5],
     "diff": ["textbook", "sklearn"],
-    "identify": [["không@5=0.189866", "nhật@2=0.210411", "không@3=0.119792"]],
 }
 LONG_NAME = "sklearn(" + "stop_words_" * 30 + ")"
 
@@ -62,7 +60,7 @@ def assert_fits_the_window(page):
 def test_each_report_has_its_figures_and_fits(visit, command, width):
     page = visit(report(command).to_html(), width)
     figures = page.locator("figure").all()
-    assert [figure.get_attribute("class") for figure in figures] == FIGURES[command]
+    assert [figure.get_attribute("class").split()[0] for figure in figures] == FIGURES[command]
     assert all(box["width"] > 100 and box["height"] > 50 for box in boxes(page, "figure"))
     assert_fits_the_window(page)
 
@@ -76,7 +74,7 @@ def test_the_page_follows_the_colour_scheme(visit):
     assert contrast["light"] > 150 and contrast["dark"] < -150
 
 
-def test_the_page_forbids_everything_but_its_own_style(visit):
+def test_the_page_forbids_everything_but_its_own_style_and_script(visit):
     page = visit(report("explain").to_html())
     policy = page.get_attribute("meta[http-equiv=Content-Security-Policy]", "content")
     assert policy.startswith("default-src 'none';") and "unsafe" not in policy
@@ -108,29 +106,37 @@ def test_the_waterfall_runs_from_one_number_to_the_other(visit):
     assert edge == pytest.approx(last["right"], abs=0.5)
 
 
-def test_the_heat_map_has_every_combination_and_rings_the_base(visit):
+def test_a_click_on_the_ring_chooses_the_base_formula(visit):
     page = visit(report("grid").to_html())
-    tiles = boxes(page, ".tiles path")
-    assert len({(tile["x"], tile["y"]) for tile in tiles}) == 2160
+    page.select_option("[name=norm]", label="none")
     page.locator(".chart .base").scroll_into_view_if_needed()
     (ring,) = boxes(page, ".chart .base")
-    centre = [ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2]
-    tooltip = page.evaluate("([x, y]) => document.elementFromPoint(x, y).textContent", centre)
-    assert tooltip == "0.755222: tf count, log_base e, idf log((N+1)/(df+1)), idf_offset 1, norm l2"
+    page.mouse.click(ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2)
+    assert page.inner_text(".answer") == "0.755222 sklearn"
 
 
 def test_each_tile_is_shaded_as_the_legend_says(visit):
-    page = visit(tfidf_explain.grid(["aa bb", "aa cc", "aa dd"], "aa", 1).to_html())
-    script = "all => all.map(each => [each.classList[0], each.closest('span, path').textContent])"
+    result = tfidf_explain.grid(["aa bb", "aa cc", "aa dd"], "aa", 1)
+    page = visit(result.to_html())
+    script = "all => all.map(each => [each.classList[0], each.closest('span').textContent])"
     legend = dict(page.eval_on_selector_all(".key rect", script))
     assert {"minus1", "zero", "plus1", "undefined"} <= legend.keys()
-    for shade, tooltip in page.eval_on_selector_all(".tiles path", script):
-        weight = float(tooltip.split(":")[0])
-        assert math.isfinite(weight) == (shade != "undefined")
-        if math.isfinite(weight):
-            ends = [float(end) for end in legend[shade].split(" to ")]
-            slack = abs(weight) / 100
-            assert ends[0] - slack <= weight <= ends[-1] + slack
+    script = (
+        "all => all.map(one => [...one.children].map(p => [p.classList[0], p.getAttribute('d')]))"
+    )
+    shades = {
+        (int(y) // 3, int(y) % 3, int(x) // 2, int(x) % 2, norm): shade
+        for norm, paths in enumerate(page.eval_on_selector_all(".tiles", script))
+        for shade, path in paths
+        for x, y in re.findall(r"M(\d+) (\d+)h1v1h-1z", path)
+        if shade in legend
+    }
+    for place, each in zip(sorted(shades), result.cells[0].weights, strict=True):
+        assert math.isfinite(each.weight) == (shades[place] != "undefined")
+        if math.isfinite(each.weight):
+            ends = [float(end) for end in legend[shades[place]].split(" to ")]
+            slack = abs(each.weight) / 100
+            assert ends[0] - slack <= each.weight <= ends[-1] + slack
 
 
 @pytest.mark.parametrize("width", [PHONE, DESKTOP])

@@ -27,21 +27,22 @@ def left_out(html):
 def test_a_large_corpus_needs_nothing_left_out(large):
     html = tfidf_explain.diff(large, "textbook", "sklearn").to_html()
     assert left_out(html) == {}
-    assert 'class="scatter"' in html
+    assert 'class="scatter"' in html and "Every term (2,000 rows)" in html
+    assert "terms with no larger gap are left out" in html
 
 
-def test_heat_maps_that_do_not_fit_are_counted(large):
-    html = tfidf_explain.grid(large[:50], large[0].lower().split()[:8]).to_html()
-    drawn = html.count('<figure class="heat-map">')
-    assert drawn >= 1
-    assert left_out(html) == {"figure": 8 - drawn}
+def test_figures_that_do_not_fit_are_counted(large):
+    html = tfidf_explain.grid(large[:50], large[0].lower().split()[:12]).to_html()
+    drawn = len(re.findall('class="(?:controls|heat-map|every-weight)"', html))
+    assert drawn >= 3
+    assert left_out(html) == {"figure": 3 * 12 - drawn}
 
 
 def test_a_heat_map_with_longer_axes_still_fits():
     formula = "textbook(tf='count**2', log_base=3, idf='N/df/2', idf_offset=2, norm='l1+1')"
     html = tfidf_explain.grid(["aa bb", "aa cc"], "bb", formula=formula).to_html()
     assert left_out(html) == {}
-    assert html.count("h1v1h-1z") == 11 * 4 * 13 * 3 * 4
+    assert len(re.findall(r"\dh1v1h-1z", html)) == 11 * 4 * 13 * 3 * 4
 
 
 def test_documents_that_do_not_fit_are_counted():

@@ -98,8 +98,7 @@ def _cell(
     yield Verdict(_verdict(cell, labels, decimals), title)
     yield Quote(cell.text)
     yield from common.legend(result.formulas, labels)
-    yield from _zeros(cell, labels)
-    if any(each.stages["raw"].operation for each in cell.derivations) and "symbols" not in told:
+    if any(each.count or each.idf for each in cell.derivations) and "symbols" not in told:
         told.add("symbols")
         yield from glossary(result.formulas)
     yield from working.tables(cell.derivations, labels, cell.term, decimals)
@@ -130,10 +129,20 @@ def _verdict(cell: ExplainedCell, labels: Sequence[str], decimals: int) -> list[
     line: list[Inline] = [words.term(cell.term), f" in {words.document(cell.doc, cell.id)} is "]
     values = [Span(words.number(d.weight, decimals), "number") for d in cell.derivations]
     if others and not any(other.causes for other in others):
-        return [*line, values[0], " under ", *listing(map(formula, labels)), ". They agree."]
+        return [
+            *line,
+            values[0],
+            " under ",
+            *listing(map(formula, labels)),
+            ". They agree.",
+            *_zeros(cell, labels),
+        ]
     line += listing([v, " under ", formula(label)] for v, label in zip(values, labels, strict=True))
+    if not others and (absence := cell.derivations[0].absence):
+        return [*line, f", because {absence.reason}."]
+    line += [".", *_zeros(cell, labels)]
     if len(others) == 1:
-        return [*line, ". ", *causes.named(others[0].causes, others[0].largest_cause)]
+        return [*line, " ", *causes.named(others[0].causes, others[0].largest_cause)]
     for label, other in zip(labels[1:], others, strict=True):
         if other.causes:
             how = " most of all in " if other.largest_cause else " in "
@@ -142,19 +151,18 @@ def _verdict(cell: ExplainedCell, labels: Sequence[str], decimals: int) -> list[
                 if other.largest_cause
                 else [c.parameter for c in other.causes]
             )
-            line += [". ", formula(label), " departs from ", formula(labels[0]), how]
-            line += listing(map(code, names))
-    return [*line, "."]
+            line += [" ", formula(label), " departs from ", formula(labels[0]), how]
+            line += [*listing(map(code, names)), "."]
+    return line
 
 
-def _zeros(cell: ExplainedCell, labels: Sequence[str]) -> Iterator[Block]:
+def _zeros(cell: ExplainedCell, labels: Sequence[str]) -> Iterator[Inline]:
     under: dict[str, list[Line]] = {}
     for label, each in zip(labels, cell.derivations, strict=True):
         if each.absence:
             under.setdefault(each.absence.reason, []).append(formula(label))
-    for place, (reason, names) in enumerate(under.items()):
-        line = ["It is 0 under ", *listing(names), f" because {reason}."]
-        yield Paragraph(line, is_attached=place > 0)
+    for reason, names in under.items():
+        yield from (" It is 0 under ", *listing(names), f" because {reason}.")
 
 
 def _range(cell: ExplainedCell, labels: Sequence[str]) -> Block:

@@ -71,7 +71,7 @@ def is_bare(norm: Derivation, vector: Derivation) -> bool:
 
 def _column(cell: WorkedCell, term: str, show: Show) -> dict[str, Line]:
     stages, norm = cell.stages, cell.stages["norm"]
-    has_stages = stages["raw"].operation is not None  # a term that is not counted has none
+    has_stages = stages["raw"].operation is not None  # a term that is not counted has no tf
     vector = vector_in(norm)
     worked: dict[str, Line] = {
         "tf": stage(stages["tf"], show),
@@ -83,12 +83,15 @@ def _column(cell: WorkedCell, term: str, show: Show) -> dict[str, Line]:
     }
     if not cell.raw:
         worked["norm"] = ""
+    if not has_stages:
+        has_idf = stages["idf"].operation or cell.idf
+        worked = dict.fromkeys(worked, "") | {"idf": worked["idf"] if has_idf else ""}
     return {
         "word": way_of(cell.trace) if cell.trace else "",
         "same stem": listing(map(words.term, cell.same_stem), ", "),
         "count": _count(cell, term),
         "df": _df(cell),
-        **(worked if has_stages else dict.fromkeys(worked, "")),
+        **worked,
         "weight": equation(stages["weight"], show)
         if cell.formula.norm and cell.raw
         else show(cell.weight),
