@@ -162,7 +162,7 @@ def test_a_hazard_that_both_sides_share_comes_after_the_answer():
     [
         ("textbook", "sklearn", "Yes. The top term changes in 2 of 4 documents"),
         ("textbook", "textbook(boost=2)", "No. textbook(boost=2) is textbook × 2 throughout"),
-        ("sklearn", "sklearn(norm=None)", "No. Each document under"),
+        ("sklearn", "sklearn(norm=None)", "No. All of a document's weights change by one factor"),
         ("sklearn", "sklearn(dtype='float32')", "No. The weights agree to about six digits"),
     ],
 )

@@ -174,7 +174,7 @@ def test_spark_is_listed_with_its_own_tokens():
 
 
 def test_a_large_corpus_is_not_counted_again_for_each_library():
-    result = grid(["cat dog " * 500, "dog hen " * 500] * 50, "cat")
+    result = grid(["cat dog " * 500, "dog hen " * 500] * 150, "cat")
     assert "sklearn" in result.cells[0].presets and "spark" not in result.cells[0].presets
     assert f"Left out: {result.presets_not_run} " in str(result)
 

@@ -144,7 +144,7 @@ def test_two_terms_differ_by_a_factor_of_tf_and_one_of_idf():
     assert pair["terms"] == ["the", "cat"]
     assert [each["value"] for each in pair["ratio"]["operands"]] == pytest.approx([2, idf])
     assert flowing(result).startswith(
-        "In document 1 under sklearn, the weighs 1.324 times as much as cat"
+        'In document 1 under sklearn, "the" weighs 1.324 times as much as "cat"'
     )
 
 
@@ -154,10 +154,10 @@ def test_two_terms_differ_by_a_factor_of_tf_and_one_of_idf():
         (
             ["the", "cat"],
             "textbook",
-            "cat outweighs the: the weighs 0 because it is in every document",
+            '"cat" outweighs "the": "the" weighs 0 because it is in every',
         ),
-        (["sat", "mat"], "sklearn", "sat and mat weigh the same"),
-        (["the", "mat"], "textbook(idf='log(N/(df+1))')", "the has an idf of -0.096910"),
+        (["sat", "mat"], "sklearn", '"sat" and "mat" weigh the same'),
+        (["the", "mat"], "textbook(idf='log(N/(df+1))')", '"the" has an idf of -0.096910'),
     ],
 )
 def test_two_terms_without_a_ratio(terms, formula, claim):

@@ -60,7 +60,8 @@ class Impact:
     @property
     def matters(self) -> bool:
         """Whether any document has another top term or another nearest neighbour."""
-        return bool(self.top_term_changes or self.neighbours.changed)
+        has_changes = self.top_term_changes or self.neighbours.changed
+        return bool(has_changes) and not self.rescaled_by_document
 
 
 @dataclass(frozen=True)

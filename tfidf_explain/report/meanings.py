@@ -35,7 +35,7 @@ SENTENCES = {
     "rank_by": "The commonest terms can be those used most often, or those in most documents.",
     "ties": "When terms tie for the last place in the vocabulary, this picks which stay.",
     "unseen": "A word outside the vocabulary can be dropped, or still count in some way.",
-    "tf": "Says what a count is worth: a logarithm makes repeats add less.",
+    "tf": "Says what a count is worth: itself, its logarithm, or a share.",
     "k1": "In BM25, the larger k1 is, the longer repeats of a word keep adding weight.",
     "b": "In BM25, the larger b is, the more a long document is marked down.",
     "delta": "Adds a little to tf, so that a word in a very long document still counts.",

@@ -79,8 +79,8 @@ def term(text: str) -> Span:
 
 
 def quoted(text: str) -> Span:
-    """Some of a document's text, in quotes."""
-    return Span(f'"{text}"', "faint")
+    """A term in quotes, for a sentence in which a word like "the" would pass for grammar."""
+    return Span(f'"{clipped(text, 60)}"', "term")
 
 
 def document(doc: int, own_id: str | None = None) -> str:

@@ -27,7 +27,7 @@ from tfidf_explain.weighting.summary import CorpusSummary, notes_on
 from tfidf_explain.weighting.words import Words
 
 _SAME = Tolerance()
-_BYTES_FOR_EVERY_PRESET = 300_000  # each way of cutting text costs a pass over the corpus
+_BYTES_FOR_EVERY_PRESET = 1_000_000  # each way of cutting text costs a pass over the corpus
 
 
 @dataclass(frozen=True)

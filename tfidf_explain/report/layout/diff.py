@@ -108,8 +108,10 @@ def _verdict(result: Diff, labels: Sequence[str]) -> Block:
 
 def _is_rescaled(result: Diff) -> bool:
     """Whether B is only A on another scale, with no ranking known to change."""
-    is_reordered = result.rankings and result.rankings.changed
-    return bool(result.impact and result.impact.rescaled_by_document and not is_reordered)
+    impact = result.impact
+    if not impact or impact.matters or (result.rankings and result.rankings.changed):
+        return False
+    return impact.rescaled_by_document or impact.factor is not None
 
 
 def _tolerance(result: Diff) -> str:
@@ -190,41 +192,37 @@ def _does_it_matter(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
     line: list[Inline] = [Span("Yes.", "bad") if matters else Span("No.", "good")]
     line += [" ", *rankings.summary(changes)] if changes else []
     line += [" ", *_impact(result, impact, labels)] if impact else []
+    is_for_search = any(
+        isinstance(s, Formula) and s.similarity == "dot" for s in (result.a, result.b)
+    )
+    if impact and impact.factor is None and is_for_search and not (matters or changes):
+        line += [" Search rankings can still change: ", code("--queries FILE"), " compares them."]
     yield Paragraph(line, is_attached=True)
     yield from rankings.worst(changes, labels) if changes else ()
 
 
 def _impact(result: Diff, impact: Impact, labels: Sequence[str]) -> list[Inline]:
     a, b = map(formula, labels)
-    same = "so every cosine and each document's top term stay the same"
+    same = "so every cosine and each document's top term stay the same."
     if impact.factor is not None and not impact.matters:
         if (factor := words.number(round(impact.factor, 6) or impact.factor)) == "1":
             return ["The weights agree to about six digits, which is as far as float32 goes."]
-        return [b, " is ", a, f" × {factor} throughout, {same}."]
-    if impact.rescaled_by_document and not impact.matters:
-        caveat = " Sums and dot products, which compare documents' sizes, do change."
+        return [b, " is ", a, f" × {factor} throughout, {same}"]
+    if impact.rescaled_by_document:
         return [
-            "Each document under ",
-            b,
-            " is a multiple of itself under ",
-            a,
-            f", {same}.{caveat}",
+            f"All of a document's weights change by one factor, {same} Only their sizes differ."
         ]
-    total, near = result.corpus.documents, impact.neighbours
-    changed = impact.top_term_changes
-    top = f"The top term changes in {changed:,} of {words.counted(total, 'document')}"
-    text = top if changed else "Every document keeps its top term"
-    if near.documents < total:
-        text += f". Among {near.documents:,} documents taken evenly from the corpus, "
-    else:
-        text += ", and " if bool(changed) == bool(near.changed) else ", but "
+    total, near, changed = result.corpus.documents, impact.neighbours, impact.top_term_changes
+    top = f"The top term changes in {changed:,} of {words.counted(total, 'document')}."
+    line: list[Inline] = [top if changed else "Every document keeps its top term."]
+    among = words.counted(near.documents, "document")
+    among += ", taken evenly from the corpus and compared only with each other" * (
+        near.documents < total
+    )
     if near.example is None:
-        text += "each keeps the one most like it (by cosine)."
-        return [
-            text + " The weights are not simply rescaled, so cosines can differ." * (not changed)
-        ]
+        line.append(f" The most similar document (by cosine) is the same for all {among}.")
+        return line + [" The cosines themselves can differ."] * (not changed)
     doc, *nearest = near.example
-    first, second = (f"document {each}" if each else "none at all" for each in nearest)
-    text += f"{near.changed:,} {'has' if near.changed == 1 else 'have'} another nearest neighbour"
-    text += f" by cosine: the nearest to document {doc} is {first} under "
-    return [text, a, f" and {second} under ", b, "."]
+    first, second = (f"document {each}" if each else "no other" for each in nearest)
+    line.append(f" The most similar document (by cosine) changes for {near.changed:,} of {among}: ")
+    return [*line, f"document {doc} is like {first} under ", a, f", but {second} under ", b, "."]

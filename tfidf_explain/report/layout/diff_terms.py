@@ -33,7 +33,7 @@ def weights_of(gaps: Sequence[Gap]) -> list[list[Line]]:
 
 def chosen(each: TermDiff, labels: Sequence[str]) -> Iterator[Block]:
     """One `--term`: where it differs, its weights on both sides, and why."""
-    term, total = words.term(each.term), words.counted(each.documents, "document")
+    term, total = words.quoted(each.term), words.counted(each.documents, "document")
     if not each.documents:
         near = listing(map(words.term, each.suggestions), " or ")
         guess = [" Did you mean ", *near, "?"] if near else []
@@ -52,7 +52,7 @@ def chosen(each: TermDiff, labels: Sequence[str]) -> Iterator[Block]:
         lines.append([f"In document {shown[0].doc} the gap comes from ", *names, "."])
     for label, side in zip(labels, (each.a, each.b), strict=True):
         if side.documents and side.column != each.term:
-            lines.append([formula(label), " has it as ", words.term(side.column), "."])
+            lines.append([formula(label), " has it as ", words.quoted(side.column), "."])
         if side.absence:
             where = f"In document {shown[0].doc} it is 0 under "
             lines.append([where, formula(label), f" because {side.absence.reason}."])

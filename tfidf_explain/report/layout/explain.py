@@ -125,7 +125,7 @@ def _is_about_sklearn(result: Explanation) -> bool:
 
 
 def _verdict(cell: ExplainedCell, labels: Sequence[str], decimals: int) -> list[Inline]:
-    others = cell.derivations[1:]
+    others, zeros = cell.derivations[1:], list(_zeros(cell, labels))
     line: list[Inline] = [words.term(cell.term), f" in {words.document(cell.doc, cell.id)} is "]
     values = [Span(words.number(d.weight, decimals), "number") for d in cell.derivations]
     if others and not any(other.causes for other in others):
@@ -135,14 +135,14 @@ def _verdict(cell: ExplainedCell, labels: Sequence[str], decimals: int) -> list[
             " under ",
             *listing(map(formula, labels)),
             ". They agree.",
-            *_zeros(cell, labels),
+            *zeros,
         ]
     line += listing([v, " under ", formula(label)] for v, label in zip(values, labels, strict=True))
     if not others and (absence := cell.derivations[0].absence):
         return [*line, f", because {absence.reason}."]
-    line += [".", *_zeros(cell, labels)]
+    line.append(".")
     if len(others) == 1:
-        return [*line, " ", *causes.named(others[0].causes, others[0].largest_cause)]
+        return [*line, " ", *causes.named(others[0].causes, others[0].largest_cause), *zeros]
     for label, other in zip(labels[1:], others, strict=True):
         if other.causes:
             how = " most of all in " if other.largest_cause else " in "
@@ -153,7 +153,7 @@ def _verdict(cell: ExplainedCell, labels: Sequence[str], decimals: int) -> list[
             )
             line += [" ", formula(label), " departs from ", formula(labels[0]), how]
             line += [*listing(map(code, names)), "."]
-    return line
+    return [*line, *zeros]
 
 
 def _zeros(cell: ExplainedCell, labels: Sequence[str]) -> Iterator[Inline]:

@@ -21,6 +21,8 @@ _PLAINER = {
     "distinct": "is how many different terms the document has",
     "avg_distinct": "is the mean number of different terms in a document",
     "max_count": "is the count of the document's commonest term",
+    "k1": "sets how long repeats of a term keep adding weight",
+    "b": "sets how much a long document is marked down",
     "mean_count": "is the mean count of the document's terms",
 }
 

@@ -23,6 +23,7 @@ def summary(changes: RankingChanges) -> list[Inline]:
             f": the top {changes.top} documents are the same for {queries}.",
         ]
     best = f", and the best document for {changes.best_changed:,}."
+    best = best if changes.best_changed else ", but never the best one."
     return [
         f"The top {changes.top} documents ",
         Span("change", "bad"),
@@ -37,7 +38,7 @@ def worst(changes: RankingChanges, labels: Sequence[str]) -> Iterator[Block]:
             words.clipped(each.query, 60),
             str(each.first_change),
             *(
-                ", ".join(map(str, side[each.first_change - 1 :][:_RANKS_SHOWN])) or "none"
+                ", ".join(map(str, side[each.first_change - 1 :][:_RANKS_SHOWN])) or "no more"
                 for side in (each.a, each.b)
             ),
         ]
@@ -45,7 +46,7 @@ def worst(changes: RankingChanges, labels: Sequence[str]) -> Iterator[Block]:
     ]
     if rows:
         a, b = map(formula, labels)
-        header: list[Line] = ["query", "from rank", ["documents under ", a], ["under ", b]]
+        header: list[Line] = ["query", "from rank", ["documents under ", a], ["and under ", b]]
         yield Table(header, rows, numeric=[1])
     if changes.causes:
         names = listing(code(cause.parameter) for cause in changes.causes)

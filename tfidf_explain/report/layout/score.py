@@ -66,7 +66,7 @@ def _verdict(result: Scores, labels: Sequence[str]) -> list[Inline]:
     hits = [ranking.derived[0] for ranking in result.rankings]
     differing = [hit for hit, each in zip(hits[1:], others, strict=True) if each.causes]
     decimals = words.decimals_for(hit.score for hit in (hits[0], *differing))
-    query = Span(f'"{words.clipped(result.query, 60)}"', "term")
+    query = words.quoted(result.query)
     line: list[Inline] = ["Against ", f"document {result.like}" if result.like else query]
     line.append(f", {words.document(hits[0].doc, hits[0].id)} scores ")
     line += listing(
@@ -76,14 +76,14 @@ def _verdict(result: Scores, labels: Sequence[str]) -> list[Inline]:
     if others:
         return [*line, ". ", *_why_scores_differ(others[0])] if len(others) == 1 else [*line, "."]
     if pair:
-        term = words.term(max(pair.terms, key=lambda each: each.gap * pair.gap).term)
+        term = words.quoted(max(pair.terms, key=lambda each: each.gap * pair.gap).term)
         ranks = f". Document {pair.above} ranks above document {pair.below}, mostly because of "
         return [*line, ranks, term, "."]
     if hits[0].reason:
         return [*line, f", because {hits[0].reason}."]
     line.append(f", which ranks it {hits[0].rank:,} of {result.corpus.documents:,}.")
     if sum(bool(each.contribution) for each in hits[0].terms) > 1:
-        line += [" The term that adds most is ", words.term(hits[0].terms[0].term), "."]
+        line += [" The term that adds most is ", words.quoted(hits[0].terms[0].term), "."]
     return line
 
 

@@ -30,7 +30,7 @@ def worked_score(hit: Hit, label: str, terms_worked: int, is_first: bool) -> Ite
     for each in hit.terms:
         absence = each.absence
         if absence and absence.parameter and absence.reason not in (hit.reason or ""):
-            line: Line = [words.term(each.term), f" weighs 0 here because {absence.reason}."]
+            line: Line = [words.quoted(each.term), f" weighs 0 here because {absence.reason}."]
             yield Paragraph(line, is_attached=True)
     lengths = _lengths(hit) if parts else {}
     for part in [part for part in parts[:terms_worked] if part.value] or parts[:1]:
@@ -70,7 +70,7 @@ def _lengths(hit: Hit) -> dict[str, Line]:
 
 
 def _term(part: Derivation, lengths: dict[str, Line]) -> Iterator[Block]:
-    term = words.term(part.name)
+    term = words.quoted(part.name)
     weights = {side: part.operand(f"{side}_weight") for side in ("document", "query")}
     columns = {
         side: _stages(weight) | {"vector length": lengths.get(side, "")}
@@ -83,7 +83,7 @@ def _term(part: Derivation, lengths: dict[str, Line]) -> Iterator[Block]:
     if coord := part.operand("coord"):
         found = "coord, the share of the query's words that the document has, is "
         yield Paragraph([found, equation(coord), "."], is_attached=True)
-    rule = "its two weights multiplied"
+    rule = "query weight × document weight"
     rule += ", over the two lengths" * bool(part.operand("query_length"))
     rule += ", times coord" * bool(coord)
     rule += ", times 0 as a word is missing" * bool(part.operand("matches"))

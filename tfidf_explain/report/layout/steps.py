@@ -34,7 +34,7 @@ def layout(result: Weights, steps: Steps) -> Iterator[Block]:
     yield Verdict([formula(result.formula), f", step by step, for {terms} in {documents}."])
     yield from _cut(result, steps)
     texts: list[list[Line]] = [
-        [words.document(each.doc, each.id), words.quoted(each.text)] for each in steps.documents
+        [words.document(each.doc, each.id), faint(f'"{each.text}"')] for each in steps.documents
     ]
     yield Table(["", ""], texts)
     if steps.example is None:
@@ -86,7 +86,7 @@ def _matrix(steps: Steps, of: Callable[[StepTerm], Sequence[float]]) -> Iterator
 def _rule(rule: Line, example: Example, node: Derivation) -> Block:
     where: list[Inline] = [
         ". For ",
-        words.term(example.term),
+        words.quoted(example.term),
         f" in document {example.doc}, that is ",
     ]
     line = [*inlines(rule), *where, *working.stage(node, symbols=False), "."]

@@ -32,7 +32,7 @@ def layout(pairs: Sequence[TwoTerms], labels: Sequence[str], document: str) -> I
 
 
 def _claim(pair: TwoTerms) -> list[Inline]:
-    first, second = map(words.term, pair.terms)
+    first, second = map(words.quoted, pair.terms)
     if pair.are_equal:
         value = Span(words.number(pair.cells[0].weight), "number")
         return [first, " and ", second, " weigh the same, ", value]
