@@ -16,7 +16,7 @@ _BASICS = (
 _PLAINER = {
     "l2": "(L2) is a vector's length: the square root of the sum of its squares",
     "l1": "(L1) is the sum of a document's raw weights, without their signs",
-    "length": "is how many tokens the document has",
+    "length": "is how many tokens (usually words) the document has",
     "avg_length": "is the mean length of the documents",
     "distinct": "is how many different terms the document has",
     "avg_distinct": "is the mean number of different terms in a document",

@@ -37,7 +37,7 @@ def layout(result: Grid) -> Iterator[Block]:
         yield from _cell(result, cell)
     yield MarkedDocuments(result.marked)
     if does_vary := any(len(cell.groups) > 1 for cell in result.cells):
-        yield from glossary([result.formula], also=("length", "max_count", "l1", "l2"))
+        yield from glossary([result.formula], also=("length", "max_count", "mean_count", "l1", "l2"))
     yield from common.what_was_read(result.corpus)
     yield from common.notes(result.notes)
     if does_vary:
