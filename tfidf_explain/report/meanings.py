@@ -31,6 +31,7 @@ SENTENCES = {
     "floor_min_df": "A share of the documents may be rounded down before rare terms are dropped.",
     "max_df": "A term in more documents than this is dropped.",
     "min_cf": "A term that occurs less often than this in the whole corpus is dropped.",
+    "keep_terms": "Terms on this list stay, however few or many documents hold them.",
     "max_features": "Only this many of the commonest terms are kept.",
     "rank_by": "The commonest terms can be those used most often, or those in most documents.",
     "ties": "When terms tie for the last place in the vocabulary, this picks which stay.",
@@ -64,6 +65,7 @@ SENTENCES = {
     "match": "A document may need every word of the query to score at all.",
 }
 _PHRASES = {
+    "unicode_form": "how accented letters are stored",
     "tf": "what a count is worth",
     "log_base": "the base of the logarithm",
     "idf": "how rarity is measured",

@@ -136,7 +136,7 @@ def identified(each: Identified) -> Iterator[Block]:
 
 def _causes(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
     steps = [cause for cause in result.causes if cause.share is not None]  # slips are told above
-    yield from common.walk(steps, labels, "cells changed")
+    yield from common.walk(steps, labels)
     yield from common.set_aside(result.set_aside if steps else ())
     if steps and result.documents_sampled < result.corpus.documents:
         line = (
@@ -144,7 +144,6 @@ def _causes(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
             "them; the last step was checked on all."
         )
         yield Paragraph(faint(line), is_attached=True)
-    yield from causes.described(steps)
     formulas = [side for side in (result.a, result.b) if isinstance(side, Formula)]
     yield from glossary(formulas or [steps[-1].formula]) if steps else ()
     if result.worst_walk:

@@ -103,10 +103,9 @@ def _cell(
         yield from glossary(result.formulas)
     yield from working.tables(cell.derivations, labels, cell.term, decimals)
     for label, other in zip(labels[1:], others, strict=True):
-        yield from common.walk(other.causes, [labels[0], label], "weight", reference.weight)
+        yield from common.walk(other.causes, [labels[0], label], "weight", reference.weight, told)
         if other.causes or (len(others) == 1 and other.count):
             yield from common.set_aside(other.set_aside)
-        yield from causes.described([c for c in other.causes if c.parameter not in told])
         told.update(cause.parameter for cause in other.causes)
         whole = f"{title}, from {labels[0]} to {label}"
         yield from common.waterfall(whole, [labels[0], label], reference.weight, other.causes)

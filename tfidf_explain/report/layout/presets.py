@@ -9,13 +9,16 @@ from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.notation import Notation, literal
 from tfidf_explain.formula.values import Cut
 from tfidf_explain.presets.description import Description, Formulas
+from tfidf_explain.report import meanings
 from tfidf_explain.report.blocks import Block, Heading, Line, Paragraph, Table, Verdict
 from tfidf_explain.report.layout.common import code, faint, formula
+from tfidf_explain.report.layout.glossary import glossary
 
 _ALTERNATIVES_SHOWN = 5
 
 
 def layout(result: Formulas) -> Iterator[Block]:
+    """A table of all presets, or one of them in detail."""
     if result.in_detail:
         yield from _detail(result.formulas[0])
         return
@@ -23,12 +26,15 @@ def layout(result: Formulas) -> Iterator[Block]:
         [formula(each.name), *map(code, weighting_of(each.formula))] for each in result.formulas
     ]
     yield Table(["formula", "tf", "idf", "norm"], rows)
+    yield from glossary([], also=("length", "max_count", "l2", "k1"))
+    floored = "A floored idf has its negative values replaced. BM25's tf levels off as counts grow."
+    yield Paragraph(faint(floored), is_attached=True)
     line: Line = [code("tfidf-explain formulas NAME"), " shows one's tokens, arguments and traps."]
     yield Paragraph(line, "help")
 
 
 def weighting_of(each: Formula) -> tuple[str, str, str]:
-    """Short enough for a table: BM25's tf goes by its name."""
+    """A formula's tf, idf and norm, short enough for a table: BM25's tf goes by its name."""
     notation = Notation(each.log_base)
     tf = f"BM25, k1={each.k1:g}" if each.uses("k1") else notation.write(each.tf)
     tf += f", ×{literal(each.boost)}" * (each.boost != 1)
@@ -48,10 +54,10 @@ def _detail(each: Description) -> Iterator[Block]:
         meaning = (
             cut.value
             if step.parameter == "token_pattern" and isinstance(cut, Cut)
-            else step.meaning
+            else meanings.phrase(step.parameter)
         )
         rows.append([step.stage * is_first, step.parameter, code(step.value), faint(meaning)])
-    yield Table(["stage", "parameter", "value", ""], rows)
+    yield Table(["stage", "parameter", "value", "meaning"], rows)
     if each.arguments:
         rows = []
         for argument in each.arguments:

@@ -106,6 +106,7 @@ def _does_it_matter(ranking: Ranking) -> list[Inline]:
 
 def _comparisons(labelled: Sequence[tuple[str, Ranking]]) -> Iterator[Block]:
     (first, _), *others = labelled
+    told: set[str] = set()
     for label, ranking in others:
         if len(others) > 1:
             yield Heading([formula(label), " beside ", formula(first)])
@@ -113,12 +114,12 @@ def _comparisons(labelled: Sequence[tuple[str, Ranking]]) -> Iterator[Block]:
         if ranking.causes and len(ranking.hits) > 1:
             yield Heading("Does it matter?")
             yield Paragraph(_does_it_matter(ranking), is_attached=True)
-        title, start = f"doc {ranking.walk_doc}", ranking.walk_start or 0.0
-        yield from common.walk(ranking.causes, [first, label], title, start)
+        title, start = f"score of doc {ranking.walk_doc}", ranking.walk_start or 0.0
+        yield from common.walk(ranking.causes, [first, label], title, start, told)
+        told.update(cause.parameter for cause in ranking.causes)
         yield from common.set_aside(ranking.set_aside if ranking.causes else ())
         title = f"The score of document {ranking.walk_doc}, from {first} to {label}"
         yield from common.waterfall(title, [first, label], start, ranking.causes)
-    yield from causes.described([cause for _, each in others for cause in each.causes])
 
 
 def _tables(result: Scores, labels: Sequence[str]) -> Iterator[Block]:
