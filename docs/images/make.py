@@ -15,6 +15,7 @@ from rich.text import Text
 
 HERE = Path(__file__).resolve().parent
 CELL = ["sample_corpora/vietnamese.txt", "--term", "không", "--doc", "5"]
+SECTIONS = 6  # from the verdict to what each cause does
 # Black, red, green, yellow, blue, magenta, cyan and white.
 COLOURS = ["14181d", "f47067", "6fd09a", "e5b567", "5a9fe6", "c79bf2", "6cc7e0", "e3e7ec"]
 PALETTE = [tuple(bytes.fromhex(colour)) for colour in COLOURS]
@@ -33,7 +34,8 @@ def output_of(*arguments):
 
 def terminal_page():
     console = Console(record=True, file=io.StringIO())
-    console.print(Text.from_ansi(output_of(*CELL).rstrip()), soft_wrap=True)
+    top = "\n\n".join(output_of(*CELL).split("\n\n")[:SECTIONS])
+    console.print(Text.from_ansi(f"{top}\n\n..."), soft_wrap=True)
     theme = TerminalTheme(PALETTE[0], PALETTE[-1], PALETTE)
     page = console.export_html(theme=theme, code_format=TERMINAL, inline_styles=True)
     return page.replace("PROMPT", html.escape(" ".join(["$ tfidf-explain", *CELL])), 1)
@@ -45,6 +47,6 @@ with sync_playwright() as playwright:
     page.set_content(terminal_page())
     page.locator("pre").screenshot(path=HERE / "explain.png", omit_background=True)
 
-    page = browser.new_page(viewport={"width": 960, "height": 1055})
+    page = browser.new_page(viewport={"width": 960, "height": 1480})
     page.set_content(output_of("grid", *CELL, "--format", "html"))
     page.screenshot(path=HERE / "report.png")

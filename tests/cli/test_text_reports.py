@@ -81,8 +81,9 @@ def test_the_first_screen_in_order():
 
 
 def test_a_report_is_as_long_for_a_large_corpus():
-    documents = [*zipf_documents(3000), " ".join(zipf_documents(500))]
-    assert len(str(explain(documents, "the")).splitlines()) < 110
+    small, large = ([*zipf_documents(n), " ".join(zipf_documents(n // 6))] for n in (60, 3000))
+    lengths = [len(str(explain(documents, "the")).splitlines()) for documents in (small, large)]
+    assert lengths[1] <= lengths[0] + 10
 
 
 def test_unequal_numbers_look_unequal():

@@ -50,8 +50,8 @@ SENTENCES = {
     "epsilon": "A negative idf is replaced by this share of the mean idf.",
     "floor_zero_idf": "An idf of exactly 0 may be replaced, as a negative one is.",
     "idf_min_df": "A term in fewer documents than this keeps its column but weighs 0.",
-    "norm": "Divides all of a document's weights by one number, such as the vector's length, "
-    "so that a long document does not outweigh a short one.",
+    "norm": "Divides a document's weights by one number, such as the vector's length, so that "
+    "long documents do not outweigh short ones.",
     "pivot": "Documents longer than this are divided by less than their length, shorter by more.",
     "slope": "Sets how much of a document's own length goes into what it is divided by.",
     "norm_before_idf": "The length that divides the weights can be measured before idf is applied.",

@@ -78,11 +78,10 @@ def _title(block: Block, has_several_results: bool) -> str:
             return ""
         case blocks.Heading(line, title):
             return title or blocks.plain_text(line)
-        case blocks.TermTable(title):
-            return title
     names = {
         blocks.Controls: "Try others",
         blocks.HeatMap: "Map",
+        blocks.TermTable: "Every term",
         blocks.EveryWeight: "Every weight",
     }
     return names.get(type(block), "")

@@ -129,13 +129,14 @@ def _switches(causes: Sequence[Cause], sides: Sequence[str]) -> Iterator[Block]:
     if not columns:
         return
     room = (76 - max(len(cause.parameter) for cause in causes)) // len(columns) - 2
-    header: list[Line] = [""]
+    header: list[Line] = ["cause"]
     for place, column in enumerate(columns):
         here, there = sides if column[0].is_forward else reversed(sides)
         header.append(["or " * place + "in ", formula(here), ", to match ", formula(there)])
     rows: list[list[Line]] = [
         [code(cause.parameter), *(_wording(column[row], room) for column in columns)]
         for row, cause in enumerate(causes)
+        if any(column[row].setting for column in columns)
     ]
     yield Table(header, rows)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tfidf_explain.compare.diff import Diff, Identified, Impact
+from tfidf_explain.compare.neighbours import Neighbours
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import Documents, is_opaque
 from tfidf_explain.models.saved import is_saved_model
@@ -42,7 +43,7 @@ def layout(result: Diff) -> Iterator[Block]:
     yield _verdict(result, labels)
     yield from common.legend([result.a, result.b], labels)
     if not result.cells_differing:
-        yield Paragraph(faint(_tolerance(result)), is_attached=True)
+        yield Paragraph(_tolerance(result), is_attached=True)
     for each in result.identified if result.cells_differing else ():
         yield from identified(each)
     for term in result.terms:
@@ -114,11 +115,15 @@ def _is_rescaled(result: Diff) -> bool:
     return impact.rescaled_by_document or impact.factor is not None
 
 
-def _tolerance(result: Diff) -> str:
-    return (
-        f"The largest gap is {words.rough(result.max_gap)}. Two weights count as equal within "
-        f"{result.rtol:g} of their size (--rtol) plus {result.atol:g} (--atol)."
-    )
+def _tolerance(result: Diff) -> list[Inline]:
+    gap = f"The largest gap is {words.rough(result.max_gap)}. "
+    return [
+        faint(f"{gap}Two weights count as equal within {result.rtol:g} of their size ("),
+        code("--rtol"),
+        faint(f") plus {result.atol:g} ("),
+        code("--atol"),
+        faint(")."),
+    ]
 
 
 def identified(each: Identified) -> Iterator[Block]:
@@ -148,7 +153,9 @@ def _causes(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
     yield from glossary(formulas or [steps[-1].formula]) if steps else ()
     if result.worst_walk:
         names, worst = [labels[0], *(cause.parameter for cause in steps)], result.worst[0]
-        title = f"The worst cell, {worst.term} in document {worst.doc}, from {' to '.join(labels)}"
+        title = (
+            f'The worst cell, "{worst.term}" in document {worst.doc}, from {" to ".join(labels)}'
+        )
         yield Waterfall(title, list(zip(names, result.worst_walk, strict=True)), labels[1])
 
 
@@ -156,12 +163,12 @@ def _worst(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
     shown = result.worst[:_WORST_SHOWN]
     cells = zip(shown, diff_terms.weights_of(shown), strict=True)
     rows: list[list[Line]] = [[words.term(gap.term), *weights] for gap, weights in cells]
-    yield Heading("The worst cells")
+    yield Heading("The worst cells (a cell is one term in one document)", "Worst cells")
     header: list[Line] = ["term", "doc", *map(formula, labels), "gap"]
     yield Table(header, rows, numeric=[1, 2, 3, 4], is_attached=True)
     rest = result.cells_differing - len(shown)
     more = f"{words.counted(rest, 'more cell')} differ{'s' * (rest == 1)}. " * bool(rest)
-    yield Paragraph(faint(more + _tolerance(result)), is_attached=True)
+    yield Paragraph([faint(more), *_tolerance(result)], is_attached=True)
 
 
 def _one_sided(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
@@ -211,17 +218,28 @@ def _impact(result: Diff, impact: Impact, labels: Sequence[str]) -> list[Inline]
         return [
             f"All of a document's weights change by one factor, {same} Only their sizes differ."
         ]
-    total, near, changed = result.corpus.documents, impact.neighbours, impact.top_term_changes
-    top = f"The top term changes in {changed:,} of {words.counted(total, 'document')}."
-    line: list[Inline] = [top if changed else "Every document keeps its top term."]
+    changed, total = impact.top_term_changes, words.counted(result.corpus.documents, "document")
+    near = _neighbours(impact.neighbours, result.corpus.documents, a, b)
+    if changed:
+        return [f"The top term changes in {changed:,} of {total}. ", *near]
+    caveat = " The cosines themselves can differ." * (not impact.matters)
+    return [*near, f" Every document keeps its top term.{caveat}"]
+
+
+def _neighbours(near: Neighbours, n_documents: int, a: Span, b: Span) -> list[Inline]:
     among = words.counted(near.documents, "document")
-    among += ", taken evenly from the corpus and compared only with each other" * (
-        near.documents < total
-    )
+    if near.documents < n_documents:
+        among += ", taken evenly from the corpus and compared only with each other"
+    opening = "The most similar document (by cosine)"
     if near.example is None:
-        line.append(f" The most similar document (by cosine) is the same for all {among}.")
-        return line + [" The cosines themselves can differ."] * (not changed)
+        return [f"{opening} stays the same for all {among}."]
     doc, *nearest = near.example
-    first, second = (f"document {each}" if each else "no other" for each in nearest)
-    line.append(f" The most similar document (by cosine) changes for {near.changed:,} of {among}: ")
-    return [*line, f"document {doc} is like {first} under ", a, f", but {second} under ", b, "."]
+    first, second = (f"document {each}" if each else "none" for each in nearest)
+    example = f"For document {doc} it is {first} under "
+    return [
+        f"{opening} changes for {near.changed:,} of {among}. {example}",
+        a,
+        f", but {second} under ",
+        b,
+        ".",
+    ]

@@ -210,8 +210,7 @@ def _pair(pair: Pair, label: str) -> Iterator[Block]:
         if pair.gap
         else f"ties with document {pair.below}"
     )
-    title = f"Document {pair.above} against {pair.below}, {label}"
-    yield Heading(["Under ", formula(label), f", document {pair.above} {how}"], title)
+    yield Heading(["Under ", formula(label), f", document {pair.above} {how}"], "Why this order")
     rows: list[list[Line]] = [
         [
             words.term(each.term),

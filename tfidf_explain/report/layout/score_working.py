@@ -20,7 +20,7 @@ def worked_score(hit: Hit, label: str, terms_worked: int, is_first: bool) -> Ite
     shard = f", on shard {hit.shard}" * (hit.shard is not None)
     score = Span(words.number(hit.score), "number")
     title: Line = [f"D{name[1:]} under ", formula(label), f"{shard}: {hit.tree.meaning} is ", score]
-    yield Heading(title, f"Document {hit.doc}, {label}")
+    yield Heading(title, f"Document {hit.doc}")
     if is_first:
         yield Quote(hit.text)
     if hit.reason:
