@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import compress, pairwise
 
-from tfidf_explain.commands.explain.grid import Range
+from tfidf_explain.commands.explain.combinations import Range
 from tfidf_explain.compare.advice.wordings import Wording
 from tfidf_explain.compare.fixes import Fix
 from tfidf_explain.compare.proof import Cause, SetAside
-from tfidf_explain.formula.model import PARAMETERS, Formula
+from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.mentions import Mention
 from tfidf_explain.models.verification import Verification
-from tfidf_explain.report import words
+from tfidf_explain.report import meanings, words
 from tfidf_explain.report.blocks import (
     Bar,
     Block,
     Code,
+    Heading,
     Inline,
     Line,
     Paragraph,
@@ -26,6 +28,7 @@ from tfidf_explain.report.blocks import (
     Waterfall,
     listing,
 )
+from tfidf_explain.report.layout.causes import described
 from tfidf_explain.weighting.summary import CorpusSummary
 
 ROOM_FOR_NUMBERS = 46
@@ -54,11 +57,6 @@ def faint(text: str) -> Span:
     return Span(text, "faint")
 
 
-def weighted(term: str, value: str, role: str) -> Span:
-    """A term and its weight, on one line unless a column would then fold the number."""
-    return Span(f"{words.term(term).text} {value}", role, is_unbroken=len(term) <= 9)
-
-
 def legend(sides: Sequence[Formula | str], labels: Sequence[str]) -> Iterator[Block]:
     """What each short label stands for."""
     for side, label in zip(sides, labels, strict=True):
@@ -80,41 +78,44 @@ def spread(span: Range) -> list[Inline]:
     return [f"takes {span.values:,} values, from ", lowest, " to ", highest]
 
 
-def causes_sentence(causes: Sequence[Cause]) -> list[Inline]:
-    """A sentence that counts the causes, or names the only one."""
-    if len(causes) == 1:
-        return ["One parameter causes it: ", code(causes[0].parameter), "."]
-    return [f"{words.counted(len(causes), 'parameter', in_words=True).capitalize()} cause it."]
-
-
 def walk(
-    causes: Sequence[Cause], sides: Sequence[str], title: str, start: float | None = None
+    causes: Sequence[Cause],
+    sides: Sequence[str],
+    title: str = "weight",
+    start: float | None = None,
+    told: Collection[str] = (),
 ) -> Iterator[Block]:
-    """A row for each step: its weight, given a `start`, or else the share of cells it moves."""
+    """The steps from one formula to the other, what each cause does, and each library's switches.
+
+    Given a `start`, a step shows its value under `title`, and otherwise the share of cells that it
+    changes. Causes that are `told` already get no sentence.
+    """
     if not causes:
         return
-    if start is None:
-        values = [cause.share or 0.0 for cause in causes]
-        shown, drawn = list(map(words.percent, values)), list(map(Bar, values))
-    else:
-        values = [cause.weight or 0.0 for cause in causes]
-        decimals = words.decimals_for([start, *values])
-        shown, drawn = [words.number(value, decimals) for value in values], bars(values)
-    changes = [f"{words.clipped(c.before, 90)} → {words.clipped(c.after, 90)}" for c in causes]
-    yield Paragraph(
-        [Span("From ", "strong"), formula(sides[0]), Span(" to ", "strong"), formula(sides[1])]
-    )
-    header: list[Line] = ["step", "change", title, ""]
     rows: list[list[Line]] = [
-        [code(cause.parameter), change, value, bar]
-        for cause, change, value, bar in zip(causes, changes, shown, drawn, strict=True)
+        [
+            code(c.parameter),
+            listing((code(words.clipped(v, 90)) for v in (c.before, c.after)), " → "),
+        ]
+        for c in causes
     ]
-    yield Table(header, rows, numeric=[2], is_attached=True)
-    before = [0.0] * len(values) if start is None else [start, *values[:-1]]
-    steps = zip(causes, before, values, strict=True)
-    if still := [code(c.parameter) for c, a, b in steps if math.isclose(a, b, rel_tol=1e-13)]:
+    if start is None:
+        title, values = "cells changed", [cause.share or 0.0 for cause in causes]
+        shown, drawn = list(map(words.percent, values)), list(map(Bar, values))
+        is_still = [not share for share in values]
+    else:
+        values = [start, *(cause.weight or 0.0 for cause in causes)]
+        shown = [words.number(value, words.decimals_for(values)) for value in values]
+        is_still = [math.isclose(a, b, rel_tol=1e-13) for a, b in pairwise(values)]
+        rows, drawn = [[faint("start"), formula(sides[0])], *rows], bars(values)
+    stepwise = ", one change at a time" * (len(causes) > 1)
+    yield Heading(["From ", formula(sides[0]), " to ", formula(sides[1]), stepwise], "Causes")
+    rows = [[*row, value, bar] for row, value, bar in zip(rows, shown, drawn, strict=True)]
+    yield Table(["step", "change", title, ""], rows, numeric=[2], is_attached=True)
+    if still := [code(cause.parameter) for cause in compress(causes, is_still)]:
         later = f" matter{'s' * (len(still) == 1)} only once a later step is taken."
         yield Paragraph([*listing(still), later], is_attached=True)
+    yield from described([cause for cause in causes if cause.parameter not in told])
     yield from _switches(causes, sides)
 
 
@@ -128,13 +129,14 @@ def _switches(causes: Sequence[Cause], sides: Sequence[str]) -> Iterator[Block]:
     if not columns:
         return
     room = (76 - max(len(cause.parameter) for cause in causes)) // len(columns) - 2
-    header: list[Line] = [""]
+    header: list[Line] = ["cause"]
     for place, column in enumerate(columns):
         here, there = sides if column[0].is_forward else reversed(sides)
         header.append(["or " * place + "in ", formula(here), ", to match ", formula(there)])
     rows: list[list[Line]] = [
         [code(cause.parameter), *(_wording(column[row], room) for column in columns)]
         for row, cause in enumerate(causes)
+        if any(column[row].setting for column in columns)
     ]
     yield Table(header, rows)
 
@@ -170,12 +172,12 @@ def set_aside(idle: Sequence[SetAside]) -> Iterator[Block]:
         if each.cancelled_by:
             cancelled.setdefault(each.cancelled_by, []).append(code(each.parameter))
         else:
-            plain.append([code(each.parameter), f" ({PARAMETERS[each.parameter].meaning})"])
+            plain.append([code(each.parameter), f" ({meanings.phrase(each.parameter)})"])
     plain += [[*listing(names), f" (cancelled by {cause})"] for cause, names in cancelled.items()]
     if plain:
         last = ", and " if any(len(names) > 1 for names in cancelled.values()) else " and "
         line = ["Also different, with no effect here: ", *listing(plain, last), "."]
-        yield Paragraph(line, is_attached=True)
+        yield Paragraph(line)
     for each in idle:
         if each.repeats:
             line = [
@@ -184,7 +186,7 @@ def set_aside(idle: Sequence[SetAside]) -> Iterator[Block]:
                 code(each.repeats),
                 " already does.",
             ]
-            yield Paragraph(line, is_attached=True)
+            yield Paragraph(line, is_attached=bool(plain))
 
 
 def fixes(found: Sequence[Fix], labels: dict[str, str]) -> Iterator[Block]:

@@ -9,8 +9,10 @@ from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.notation import Notation, literal
 from tfidf_explain.formula.values import Cut
 from tfidf_explain.presets.description import Description, Formulas
+from tfidf_explain.report import meanings
 from tfidf_explain.report.blocks import Block, Heading, Line, Paragraph, Table, Verdict
 from tfidf_explain.report.layout.common import code, faint, formula
+from tfidf_explain.report.layout.glossary import glossary
 
 _ALTERNATIVES_SHOWN = 5
 
@@ -24,6 +26,9 @@ def layout(result: Formulas) -> Iterator[Block]:
         [formula(each.name), *map(code, weighting_of(each.formula))] for each in result.formulas
     ]
     yield Table(["formula", "tf", "idf", "norm"], rows)
+    yield from glossary([], also=("length", "max_count", "l2", "k1"))
+    floored = "A floored idf has its negative values replaced. BM25's tf levels off as counts grow."
+    yield Paragraph(faint(floored), is_attached=True)
     line: Line = [code("tfidf-explain formulas NAME"), " shows one's tokens, arguments and traps."]
     yield Paragraph(line, "help")
 
@@ -49,10 +54,10 @@ def _detail(each: Description) -> Iterator[Block]:
         meaning = (
             cut.value
             if step.parameter == "token_pattern" and isinstance(cut, Cut)
-            else step.meaning
+            else meanings.phrase(step.parameter)
         )
         rows.append([step.stage * is_first, step.parameter, code(step.value), faint(meaning)])
-    yield Table(["stage", "parameter", "value", ""], rows)
+    yield Table(["stage", "parameter", "value", "meaning"], rows)
     if each.arguments:
         rows = []
         for argument in each.arguments:

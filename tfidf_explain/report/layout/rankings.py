@@ -20,11 +20,12 @@ def summary(changes: RankingChanges) -> list[Inline]:
     if not changes.changed:
         return [
             Span("No ranking changes", "good"),
-            f": the top {changes.top} are the same for {queries}.",
+            f": the top {changes.top} documents are the same for {queries}.",
         ]
     best = f", and the best document for {changes.best_changed:,}."
+    best = best if changes.best_changed else ", but never the best one."
     return [
-        f"The top {changes.top} ",
+        f"The top {changes.top} documents ",
         Span("change", "bad"),
         f" for {changes.changed:,} of {queries}{best}",
     ]
@@ -37,7 +38,7 @@ def worst(changes: RankingChanges, labels: Sequence[str]) -> Iterator[Block]:
             words.clipped(each.query, 60),
             str(each.first_change),
             *(
-                ", ".join(map(str, side[each.first_change - 1 :][:_RANKS_SHOWN])) or "none"
+                ", ".join(map(str, side[each.first_change - 1 :][:_RANKS_SHOWN])) or "no more"
                 for side in (each.a, each.b)
             ),
         ]
@@ -45,7 +46,7 @@ def worst(changes: RankingChanges, labels: Sequence[str]) -> Iterator[Block]:
     ]
     if rows:
         a, b = map(formula, labels)
-        header: list[Line] = ["documents listed for", "from rank", a, b]
+        header: list[Line] = ["query", "from rank", ["documents under ", a], ["and under ", b]]
         yield Table(header, rows, numeric=[1])
     if changes.causes:
         names = listing(code(cause.parameter) for cause in changes.causes)
