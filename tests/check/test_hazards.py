@@ -44,6 +44,11 @@ TRIGGERS = [
     ("max-df-one", "error", PETS, "sklearn(max_df=1)"),
     ("max-df-one", "error", ["the cat", "the cat"], "sklearn(max_df=1)"),
     ("max-features-tie", "error", PETS, "sklearn(max_features=3)"),
+    ("vocabulary-mismatch", "error", ["GPS on", "board"], "sklearn(vocabulary=['GPS', 'board'])"),
+    ("vocabulary-mismatch", "error", ["cats dogs birds"], "sklearn(fit='train.txt')"),
+    ("vocabulary-mismatch", "error", ["Cat Dog Bird"], "gensim(fit='train.txt')"),
+    ("nan-weights", "error", PETS, "textbook(idf='sqrt(2 - df)')"),
+    ("empty-documents", "error", [*PETS, *"?!.,"], "sklearn"),
     ("one-letter-words", "note", ["vitamin C", "vitamin (D)."], "sklearn"),
     ("one-letter-words", "note", ["vitamin C", "vitamin D"], "tm"),
     ("empty-documents", "note", [*PETS, "?!"], "sklearn"),
@@ -81,6 +86,9 @@ NEAR_MISSES = [
     ("max-features-tie", PETS, "keras(max_tokens=4)"),
     ("one-letter-words", ["vitamin C", "vitamin D"], "textbook"),
     ("one-letter-words", ["a cat", "I sat - 3"], "sklearn(stop_words='english')"),
+    ("vocabulary-mismatch", ["GPS on", "board"], "sklearn(vocabulary=['gps', 'board'])"),
+    ("vocabulary-mismatch", ["the cats", "a zebra sat"], "sklearn(fit='train.txt')"),
+    ("nan-weights", PETS, "textbook(idf='log(3 - df)')"),
     ("empty-documents", [*PETS, "ok"], "sklearn"),
     ("nonpositive-idf", PETS, "sklearn"),
     ("content-stop-words", PETS, "sklearn(stop_words='english')"),
@@ -97,7 +105,7 @@ def test_a_hazard_is_found_explained_and_cured(cli, rule, severity, documents, f
     assert (finding["rule"], finding["severity"]) == (rule, severity)
     assert (code, result["passed"]) == ((1, False) if severity == "error" else (0, True))
     assert cli.paste(finding["command"])[0] == 0
-    if rule != "empty-documents":
+    if rule not in ("empty-documents", "nan-weights"):
         assert not found("c.txt", finding["fixed_formula"], select=rule)
 
 

@@ -258,6 +258,74 @@ def test_it_ends_quietly(ending, folder):
         assert (process.stderr.read(), process.wait()) == (b"", 130 if ending == "Ctrl-C" else 141)
 
 
+BUSY = """if True:
+    import os, re, sys, time
+    from tfidf_explain.analysis import tokenizers
+    from tfidf_explain.cli import main
+    from tfidf_explain.report import export
+
+    def announcing(function):
+        return lambda *arguments: (os.write(1, b"!"), function(*arguments))[1]
+
+    def stuck_in_c(weights, file):
+        import hashlib
+        file.write(b"doc,term")
+        announcing(hashlib.pbkdf2_hmac)("sha256", b"", b"", 2**31 - 1)
+
+    in_python = tokenizers._in_python
+    tokenizers._in_python = lambda cut, *rest: in_python(announcing(cut), *rest)
+    export.write_csv = stuck_in_c
+    main()
+"""
+
+
+@pytest.mark.parametrize("formula", [r"sklearn(token_pattern=r'(?:\w+\s?)+\.')", "sklearn"])
+def test_ctrl_c_stops_work_that_would_never_end_and_leaves_the_output_alone(formula, folder):
+    (folder / "big.txt").write_text("many words and never a full stop at the end of them\n" * 30000)
+    (folder / "w.csv").write_text("old")
+    with subprocess.Popen(
+        [sys.executable, "-c", BUSY, "weights", "big.txt", "-j", "2", "-f", formula, "-o", "w.csv"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=environment(),
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            assert process.stdout.read(1) == b"!"
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(0.2)
+            process.send_signal(signal.SIGINT)
+            assert (process.wait(30), process.stderr.read()) == (130, b"")
+        finally:
+            process.kill()
+    assert {each.name for each in folder.iterdir()} == {"c.txt", "big.txt", "w.csv"}
+    assert (folder / "w.csv").read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ("c.txt >&-", 141),
+        ("--help >&-", 141),
+        ("weights c.txt -o w.csv >&- 2>&-", 0),
+        ("missing.txt 2>&-", 2),
+        ("- <&-", 2),
+        pytest.param(
+            "c.txt >/dev/full",
+            2,
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full"),
+        ),
+    ],
+)
+def test_a_closed_or_full_stream_gives_no_traceback(arguments, expected):
+    script = f'exec "$@" {arguments}'
+    done = subprocess.run(
+        ["sh", "-c", script, "sh", *PROGRAM], capture_output=True, text=True, env=environment()
+    )
+    assert done.returncode == expected
+    assert all(line.startswith(("error:", "help:")) for line in done.stderr.splitlines())
+
+
 def test_progress_goes_to_a_terminal_only(capsys, monkeypatch):
     monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
     monkeypatch.setenv("TERM", "xterm")

@@ -9,6 +9,7 @@ from typing import Any
 
 from tfidf_explain.api import inputs
 from tfidf_explain.api.inputs import CorpusLike, FormulaLike, Options
+from tfidf_explain.api.queries import QueriesLike
 from tfidf_explain.commands.check import rules
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import Formula
@@ -21,6 +22,7 @@ class Request:
     corpora: Sequence[CorpusLike] = ()
     formula: FormulaLike = None
     same: Sequence[Any] | None = None
+    queries: QueriesLike | None = None
     matrix: Any = None
     baseline: Any = None
     select: Sequence[str] | None = None
@@ -40,11 +42,15 @@ class Request:
             raise InputError("same takes two sides, as in ('sklearn', 'textbook').")
         if self.baseline is not None and not isinstance(self.baseline, str | os.PathLike):
             raise InputError("baseline is the path of a file.")
-        has_parity = self.same is not None or self.matrix is not None
+        if self.queries is not None and self.same is None:
+            raise InputError("--queries compares the rankings of two formulas.", "add --same A B")
+        has_parity = self.matrix is not None or (self.same is not None and self.queries is None)
         if self.vocabulary is not None and not has_parity:
             raise InputError("--vocabulary names a matrix's columns.", "add --matrix FILE")
         if (self.rtol, self.atol) != (None, None) and not has_parity and self.baseline is None:
-            raise InputError("--rtol and --atol go with --same, --matrix or --baseline.")
+            raise InputError(
+                "--rtol and --atol go with --same, --matrix or --baseline, and not with --queries."
+            )
         self.tolerance(Tolerance())
         self.hazards()
         formula = None if self.formula is None else inputs.as_formula(self.formula, self.options)
@@ -52,7 +58,8 @@ class Request:
             inputs.as_formula(side, self.options) if inputs.is_formula(side) else side
             for side in self.same
         ]
-        return replace(self, formula=formula, same=sides)
+        queries = list(self.queries) if isinstance(self.queries, Iterator) else self.queries
+        return replace(self, formula=formula, same=sides, queries=queries)
 
     @property
     def main_formula(self) -> Formula:
@@ -71,10 +78,6 @@ class Request:
         is_about_sides = sides and not formula_has_use and self.formula is None
         return [(each, chosen) for each in (sides if is_about_sides else [self.main_formula])]
 
-    def pairs(self) -> list[Sequence[Any]]:
-        with_matrix = [] if self.matrix is None else [(self.main_formula, self.matrix)]
-        return [*filter(None, [self.same]), *with_matrix]
-
     def tolerance(self, default: Tolerance) -> Tolerance:
         given = {"rtol": self.rtol, "atol": self.atol}
         return replace(default, **{name: v for name, v in given.items() if v is not None})
@@ -82,7 +85,7 @@ class Request:
     def files(self) -> Iterator[str]:
         """All that it reads, but for the baseline."""
         named = (self.formula, *(self.same or ()), self.matrix, self.vocabulary, self.config)
-        for each in (*self.corpora, *named):
+        for each in (*self.corpora, *named, self.queries):
             if isinstance(each, Formula):
                 yield from (source for source in each.fit if isinstance(source, str))
                 yield from [each.text] * bool(each.origin and each.origin.model is not None)

@@ -12,13 +12,14 @@ from typing import Any, Unpack
 from tfidf_explain.api import baseline_file, inputs
 from tfidf_explain.api.check_request import Request
 from tfidf_explain.api.inputs import CorpusLike, FormulaLike, Options
+from tfidf_explain.api.queries import QueriesLike
 from tfidf_explain.api.results import Report
-from tfidf_explain.api.sides import sides_of
+from tfidf_explain.api.sides import rankings_of, sides_of
 from tfidf_explain.commands.check import result
 from tfidf_explain.commands.check import rules as catalogue
 from tfidf_explain.commands.check.drift import check_drift
 from tfidf_explain.commands.check.hazards import check_hazards
-from tfidf_explain.commands.check.parity import PAST_FLOAT32, check_parity
+from tfidf_explain.commands.check.parity import PAST_FLOAT32, check_parity, check_rankings
 from tfidf_explain.commands.check.result import COULD_NOT_RUN, Outcome
 from tfidf_explain.errors import InputError, TfidfExplainError
 from tfidf_explain.formula.model import Formula
@@ -59,6 +60,7 @@ def check(
     *,
     corpora: Iterable[CorpusLike] = (),
     same: Sequence[Any] | None = None,
+    queries: QueriesLike | None = None,
     matrix: Any = None,
     baseline: PathLike | None = None,
     update: bool = False,
@@ -72,6 +74,7 @@ def check(
 ) -> Check:
     """Looks for hazards under `formula` (`sklearn`), or checks parity or drift if asked to.
 
+    With `queries`, the two sides of `same` need only rank the documents alike.
     `corpora` takes several, and with no corpus the checks in pyproject.toml run. Among several
     checks, one that cannot run is reported in `checks` and does not raise.
     """
@@ -79,6 +82,7 @@ def check(
         corpora=[*([] if corpus is None else [corpus]), *inputs.several(corpora)],
         formula=formula,
         same=same,
+        queries=queries,
         matrix=matrix,
         baseline=baseline,
         select=None if select is None else inputs.several(select),
@@ -162,9 +166,12 @@ class _Run:
         request = self._request
         for formula, chosen in request.hazards():
             yield "hazards", formula.text, partial(check_hazards, formula=formula, rules=chosen)
-        for sides in request.pairs():
-            subject = " and ".join(_name(side, "<matrix>") for side in sides)
-            yield "parity", subject, partial(self._parity, sides)
+        if request.same is not None:
+            run = self._parity if request.queries is None else self._rankings
+            yield "parity", _names(request.same), partial(run, request.same)
+        if request.matrix is not None:
+            sides = request.main_formula, request.matrix
+            yield "parity", _names(sides), partial(self._parity, sides)
         if request.baseline is not None:
             yield "drift", request.main_formula.text, self._drift
 
@@ -176,15 +183,26 @@ class _Run:
         both = sides_of(evaluator, (a, b), tolerance, terms)
         return check_parity(evaluator, *both, tolerance, _name(request.vocabulary, "") or None)
 
+    def _rankings(self, sides: Sequence[Any], evaluator: Evaluator) -> Outcome:
+        queries = self._request.queries
+        assert queries is not None
+        a, b = sides
+        changes = rankings_of(evaluator, sides, queries)
+        return check_rankings(evaluator, a, b, changes, _name(queries, "QUERIES"))
+
     def _drift(self, evaluator: Evaluator) -> Outcome:
         request, update = self._request, self._update
         corpus = evaluator.corpus
-        baseline = baseline_file.read(request.baseline, corpus, self._position, update)
+        baseline = baseline_file.read(request.baseline, corpus, self._position, update, self._files)
         formula = request.main_formula
         outcome, record = check_drift(evaluator, formula, baseline, request.tolerance, update)
         if record:
             baseline_file.write(baseline, record, self._files)
         return outcome
+
+
+def _names(sides: Sequence[object]) -> str:
+    return " and ".join(_name(side, "<matrix>") for side in sides)
 
 
 def _name(given: object, otherwise: str) -> str:

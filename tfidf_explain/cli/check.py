@@ -1,3 +1,5 @@
+"""The `check` command."""
+
 from __future__ import annotations
 
 import os
@@ -25,6 +27,7 @@ def _rule_names(flag: str, help: str) -> options.Decorator:
     examples=(
         'check data/*.txt -f "sklearn(max_features=5000)"',
         "check corpus.txt --matrix exported.npz --vocabulary terms.txt",
+        "check corpus.txt --same rank_bm25 bm25s --queries queries.txt",
         "check corpus.txt --baseline tfidf-baseline.json --update",
         "check --format github",
     ),
@@ -33,6 +36,9 @@ def _rule_names(flag: str, help: str) -> options.Decorator:
 @click.option("-f", "--formula", type=options.FORMULA, help="What to check.  [default: sklearn]")
 @click.option(
     "--same", type=options.FORMULA, nargs=2, metavar="A B", help="Two sides that must agree."
+)
+@click.option(
+    "--queries", type=options.FILE, metavar="FILE", help="With --same, compare only their rankings."
 )
 @click.option(
     "--matrix", type=options.FILE, metavar="FILE", help="An export that the formula must match."

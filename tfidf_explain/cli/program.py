@@ -9,6 +9,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -16,11 +17,13 @@ import click
 from click.shell_completion import CompletionItem
 
 from tfidf_explain import __version__
+from tfidf_explain.api.keywords import keeping_flags
+from tfidf_explain.cli.interrupts import INTERRUPTED, end_promptly_on_interrupt
 from tfidf_explain.cli.options import Command
 from tfidf_explain.errors import InputError, TfidfExplainError
 
 COMMANDS = ("explain", "score", "grid", "diff", "identify", "check", "weights", "formulas", "rules")
-COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+COULD_NOT_RUN, PIPE_CLOSED = 2, 141
 
 
 class Program(Command, click.Group):
@@ -72,6 +75,10 @@ def program() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Runs the command line and exits. With no `arguments`, the process is taken to be ours."""
+    if arguments is None:
+        _stand_in_for_closed_streams()
+        end_promptly_on_interrupt()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -79,13 +86,38 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # as fast, in a third less memory
     atexit.register(gc.freeze)  # spares a last search for garbage, a tenth of a small run
-    sys.exit(_run(list(sys.argv[1:] if arguments is None else arguments)))
+    code = COULD_NOT_RUN
+    with suppress(OSError):  # not even the error could be written
+        code = _run(list(sys.argv[1:] if arguments is None else arguments))
+    if code != INTERRUPTED:
+        _settle_streams()
+    sys.exit(code)
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Python has None for a stream that was closed at the start, as by `>&-`."""
+    if sys.stdout is None:  # like a pipe that nobody reads, since a result would be lost
+        reading, writing = os.pipe()
+        os.close(reading)
+        sys.stdout = os.fdopen(writing, "w")
+    for name, mode in (("stdin", "r"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+
+
+def _settle_streams() -> None:
+    """Output that cannot be written is dropped, or Python would fail on it again as it exits."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _run(arguments: list[str]) -> int:
     try:
         _complete_if_asked()
-        with program.make_context("tfidf-explain", arguments) as context:
+        with keeping_flags(), program.make_context("tfidf-explain", arguments) as context:
             code = program.invoke(context)
         sys.stdout.flush()
         return int(code or 0)
@@ -104,7 +136,6 @@ def _run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
         return PIPE_CLOSED
     except OSError as error:
         return _fail(f"{error.filename or 'input or output failed'}: {error.strerror}.", "")

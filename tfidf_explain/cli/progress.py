@@ -34,6 +34,7 @@ def showing_progress() -> Iterator[Callable[[str, float], None]]:
             redirect_stderr=False,
         )
         with display:
+            display.console.show_cursor()  # Ctrl-C may leave no time to bring it back
             line = display.add_task("", total=1)
             while not finished.is_set():
                 display.update(line, description=state[0], completed=state[1], refresh=True)

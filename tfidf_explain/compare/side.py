@@ -24,6 +24,7 @@ class Side:
     """For weights that were given, the formula that was found behind them."""
     notes: tuple[str, ...] = ()
     """What was assumed in reading them."""
+    column_order: str | None = None
 
     @classmethod
     def of(cls, formula: Formula) -> Side:

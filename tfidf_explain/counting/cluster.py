@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import hashlib
+import pickle
+import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import cache
+from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
 
-from tfidf_explain.counting.workers import in_order
 from tfidf_explain.errors import InputError, TfidfExplainError, missing_extra
 
 T = TypeVar("T")
@@ -15,15 +21,22 @@ R = TypeVar("R")
 
 CONNECT_SECONDS = 3
 WORKER_SECONDS = 15
+_STARTING_SECONDS = 600  # a cluster that has asked for workers may have to boot machines
+_POLL_SECONDS = 0.25
+_LEAST_AHEAD = 8  # an adaptive cluster grows with the tasks that are waiting
 
 
 @contextmanager
 def connected(scheduler: Any) -> Iterator[Any]:
-    """A client for an address, closed afterwards. A client that was passed in is left open."""
-    if not isinstance(scheduler, str):
+    """A client for an address or a cluster, closed afterwards. A client passed in is left open."""
+    if hasattr(scheduler, "submit"):
         yield scheduler
         return
-    if not scheduler.strip():
+    address = getattr(scheduler, "scheduler_address", scheduler)
+    if not isinstance(address, str):
+        kind = type(address).__name__
+        raise InputError(f"--scheduler takes an address, a Dask client or a cluster, not {kind}.")
+    if not address.strip():
         raise InputError("the scheduler's address is empty.", "write it as tcp://HOST:PORT")
     try:
         from distributed import Client
@@ -31,21 +44,77 @@ def connected(scheduler: Any) -> Iterator[Any]:
         raise missing_extra("--scheduler", "dask", "dask[distributed]") from None
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RuntimeError) as error:
         raise InputError(
-            f"cannot reach a Dask scheduler at {scheduler}: {error}",
+            f"cannot reach a Dask scheduler at {address}: {error}",
             "check the address (tcp://HOST:PORT), or leave --scheduler out to count here",
         ) from None
     with client:
         yield client
 
 
+def installed_version() -> str:
+    """The release and a digest of its source, since two checkouts can bear the same number."""
+    import tfidf_explain
+
+    return f"{tfidf_explain.__version__} ({_source_digest()})"
+
+
+@cache
+def _source_digest() -> str:
+    files = sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix)
+    source = b"".join(file.read_bytes() for file in files).replace(b"\r\n", b"\n")
+    return hashlib.sha256(source).hexdigest()[:8]
+
+
 def map_on_cluster(client: Any, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """Dask itself runs a task again if its worker is lost."""
+    """The results in order. Dask itself runs a task again if its worker is lost."""
+    ours = installed_version()
+
+    def run(task: bytes) -> tuple[str, Any]:
+        # Nested, so that it travels by value and runs whatever the worker has installed.
+        try:
+            from tfidf_explain.counting.cluster import installed_version
+        except ImportError:
+            return "an older one, or none", None
+        if (theirs := installed_version()) != ours:
+            return theirs, None
+        job, item = pickle.loads(task)
+        return ours, job(item)
+
+    futures = (client.submit(run, pickle.dumps((function, x)), pure=False) for x in items)
+    for version, result in _results(client, futures):
+        if version != ours:
+            raise InputError(
+                f"a Dask worker has another version of tfidf-explain: {version}, where this is "
+                f"{ours}.",
+                "install this one on every worker, and start them again",
+            )
+        yield result
+
+
+def _results(client: Any, futures: Iterator[Any]) -> Iterator[Any]:
+    """Tasks go out before any worker is there, as they are what makes an adaptive cluster grow."""
+    waiting: deque[Any] = deque()
+    has_had_workers, last_seen = False, time.monotonic()
     try:
-        client.wait_for_workers(1, timeout=WORKER_SECONDS)
-        ahead = 3 * sum(client.nthreads().values()) + 1
-        yield from in_order((client.submit(function, x, pure=False) for x in items), ahead)
+        while True:
+            if threads := sum(client.nthreads().values()):
+                has_had_workers, last_seen = True, time.monotonic()
+            waiting.extend(islice(futures, max(3 * threads + _LEAST_AHEAD - len(waiting), 0)))
+            if not waiting:
+                return
+            is_starting = not has_had_workers and getattr(client.cluster, "plan", None)
+            if time.monotonic() - last_seen > (
+                _STARTING_SECONDS if is_starting else WORKER_SECONDS
+            ):
+                break
+            try:
+                waiting[0].exception(timeout=_POLL_SECONDS)
+            except TimeoutError:
+                continue
+            yield waiting.popleft().result()
+            has_had_workers, last_seen = True, time.monotonic()
     except TfidfExplainError as error:
         raise type(error)(
             f"on a Dask worker: {error.message}",
@@ -54,5 +123,13 @@ def map_on_cluster(client: Any, function: Callable[[T], R], items: Iterable[T]) 
     except (Exception, CancelledError) as error:
         raise InputError(
             f"the Dask cluster could not count the corpus: {error!r}",
-            "it needs at least one worker, each with this version of tfidf-explain installed",
+            "look at its logs, or leave --scheduler out to count here",
         ) from error
+    finally:
+        for future in waiting:
+            future.release()
+    what = "lost every worker, and got no other" if has_had_workers else "got no worker"
+    raise InputError(
+        f"the Dask cluster {what} in {time.monotonic() - last_seen:.0f} seconds.",
+        "start one, or leave --scheduler out to count here",
+    )

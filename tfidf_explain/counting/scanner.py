@@ -14,6 +14,7 @@ from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.arrays import Ints, Strings
+from tfidf_explain.counting.backtracking import may_backtrack
 from tfidf_explain.counting.block import (
     Extent,
     KeptBlock,
@@ -22,6 +23,7 @@ from tfidf_explain.counting.block import (
     measure_and_run,
     text_of,
 )
+from tfidf_explain.counting.checksums import Checksums, with_checksum
 from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.counting.merging import Merger
 from tfidf_explain.counting.statistics import Statistics
@@ -49,6 +51,7 @@ class CorpusScanner:
         even_share = max(_SMALLEST_BLOCK_BYTES, corpus.size // n_blocks + 1)
         self._block_size = workers.block_size or even_share
         self._kept_blocks: list[Block] | None = None
+        self._checksums = Checksums(corpus.name)
         self._extents: list[Extent] = []
         """Before each block, and last the whole."""
         self._statistics: dict[Analyzer, Statistics] = {}
@@ -95,8 +98,6 @@ class CorpusScanner:
             self._workers.progress("Counting", min(1, extents[-1].size / max(self.corpus.size, 1)))
         if not extents[-1].documents:
             raise InputError(f"{self.corpus.name} holds no documents.")
-        if self._extents and self._extents != extents:
-            raise InputError(f"{self.corpus.name} changed while it was being read.", "run it again")
         self._extents = extents
         self._not_in_form |= {
             form: few for form, few in changed.items() if len(few) < _FEW_DOCUMENTS
@@ -158,7 +159,7 @@ class CorpusScanner:
         count = partial(counts_of, analyzers)
         if counted := self._on_cluster(partial(measure_and_run, count), analyzers):
             self.scan([])
-            placed = zip(self._extents, counted, strict=False)
+            placed = zip(self._extents[:-1], counted, strict=True)
             return (job(before.documents, *c) for before, (own, c) in placed if own.documents)
         return self.over_texts(lambda first, text: job(first, *count(text)), task, analyzers)
 
@@ -219,25 +220,30 @@ class CorpusScanner:
             return None
         from tfidf_explain.counting.cluster import map_on_cluster
 
-        return map_on_cluster(self._workers.client, job, self.corpus.blocks(self._block_size))
+        blocks, job_and_checksum = self.corpus.blocks(self._block_size), partial(with_checksum, job)
+        return self._checksums.checked(
+            map_on_cluster(self._workers.client, job_and_checksum, blocks)
+        )
 
     def _map(
         self, job: Callable[[T], R], items: Iterable[T], analyzers: Iterable[Analyzer]
     ) -> Iterator[R]:
-        if any(analyzer.has_callbacks for analyzer in analyzers):
-            return map(job, items)  # the user's own functions may not be thread-safe
+        # The user's own functions may not be thread-safe, and Ctrl-C must reach a slow pattern.
+        if any(analyzer.has_callbacks or may_backtrack(analyzer) for analyzer in analyzers):
+            return map(job, items)
         return self._workers.map(job, items)
 
     def _blocks(self) -> Iterable[Block]:
-        if self.corpus.size > _KEPT_BYTES:
-            return self.corpus.blocks(self._block_size)
         if self._kept_blocks is None:
-            self._kept_blocks = list(map(KeptBlock, self.corpus.blocks(self._block_size)))
+            blocks = self._checksums.watched(self.corpus.blocks(self._block_size))
+            if self.corpus.size > _KEPT_BYTES:
+                return blocks
+            self._kept_blocks = list(map(KeptBlock, blocks))
         return self._kept_blocks
 
     def _placed_blocks(self) -> Iterator[tuple[Block, Extent, Extent]]:
         self.scan([])
-        for block, (before, after) in zip(self._blocks(), pairwise(self._extents), strict=False):
+        for block, (before, after) in zip(self._blocks(), pairwise(self._extents), strict=True):
             yield block, before, after
 
     def _as_given(self, statistics: Statistics, analyzer: Analyzer) -> Statistics:

@@ -54,12 +54,12 @@ class Workers:
         try:
             # The caller's context holds NumPy's settings for floating-point warnings.
             submitted = (pool.submit(copy_context().run, function, x) for x in chain(head, items))
-            yield from in_order(submitted, ahead=self.threads + 1)
+            yield from _in_order(submitted, ahead=self.threads + 1)
         finally:
             pool.shutdown(cancel_futures=True)
 
 
-def in_order(futures: Iterator[Future[R]], ahead: int) -> Iterator[R]:
+def _in_order(futures: Iterator[Future[R]], ahead: int) -> Iterator[R]:
     """Results in order, with only so many under way, which is what bounds memory."""
     waiting = deque(islice(futures, ahead))
     while waiting:

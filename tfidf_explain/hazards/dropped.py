@@ -1,4 +1,4 @@
-"""Rules for words, and whole documents, that leave no trace in the matrix."""
+"""Rules for words that leave no trace in the matrix."""
 
 from __future__ import annotations
 
@@ -22,7 +22,6 @@ _CONTENT_WORDS = (
 )
 _KEEP_LETTERS = "If they mean something here, keep tokens of one letter."
 _OFF_THE_LIST = "Take them off the stop list, or use none: idf already plays down common words."
-_REMOVE_OR_KEEP = "Remove these documents, or loosen whatever drops their words."
 
 
 @rule(
@@ -104,29 +103,3 @@ def content_stop_words(subject: Subject) -> Hazard | None:
         return Claim(message, words, _OFF_THE_LIST, {"stop_words": None})
 
     return Hazard(spot, claim)
-
-
-@rule(
-    "empty-documents",
-    NOTE,
-    "Documents are left with no terms.",
-    "Their rows are all zeros, so they are similar to nothing, and a model predicts the same for "
-    "all of them. Under most formulas they still count in N.",
-    _REMOVE_OR_KEEP,
-)
-def empty_documents(subject: Subject) -> Hazard | None:
-    analyzer, vocabulary = subject.analyzer, subject.vocabulary
-    keeps_all = subject.term_stats.kept.all() or subject.formula.unseen == "pool"
-
-    def spot(batch: DocumentBatch) -> Hits:
-        counts = batch.counts(analyzer)
-        is_listed = counts.counts > 0
-        if not keeps_all:
-            is_listed &= vocabulary.term_stats(counts.terms).kept[counts.columns]
-        sizes = np.diff(
-            counts.offsets if is_listed.all() else arrays.offsets_of(is_listed)[counts.offsets]
-        )
-        return replace(NO_HITS, rows=np.flatnonzero(sizes == 0))
-
-    claim = Claim("some documents have no terms, and so a row of zeros.", (), _REMOVE_OR_KEEP)
-    return Hazard(spot, lambda *_: claim)

@@ -48,9 +48,7 @@ def _of_terms(
 
 def _is_stored(subject: Subject) -> bool:
     """Whether the vocabulary is one that a live model learned, rather than one it was given."""
-    formula = subject.formula
-    was_given = formula.origin is not None and "vocabulary" in formula.origin.arguments
-    return formula.vocabulary is not None and formula.vocabulary.stored and not was_given
+    return subject.formula.vocabulary is not None and not subject.has_given_vocabulary
 
 
 @rule(

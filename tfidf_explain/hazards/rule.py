@@ -32,6 +32,8 @@ class Hazard:
     """Given the words hit in the first few documents, and the clues from all of them."""
     is_in_settings: bool = False
     """Whether the settings are at fault, however little of this corpus they touch."""
+    fails_above: float | None = None
+    """The share of the documents that makes it an error, where the text touched does not count."""
 
 
 @dataclass(frozen=True)

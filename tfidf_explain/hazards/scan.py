@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from tfidf_explain.hazards import dropped, fitting
+from tfidf_explain.hazards import dropped, fitting, rows
 from tfidf_explain.hazards.cut_words import cut_words
+from tfidf_explain.hazards.mismatch import vocabulary_mismatch
 from tfidf_explain.hazards.rule import ERROR, NOTE, Claim, Hazard, Rule
 from tfidf_explain.hazards.subject import DocumentBatch, Hits, Subject
 from tfidf_explain.hazards.two_forms import two_forms
@@ -19,8 +20,10 @@ HAZARDS = (
     unsegmented,
     fitting.max_df_one,
     fitting.max_features_tie,
+    vocabulary_mismatch,
+    rows.nan_weights,
+    rows.empty_documents,
     dropped.one_letter_words,
-    dropped.empty_documents,
     fitting.nonpositive_idf,
     dropped.content_stop_words,
     fitting.hash_collisions,
@@ -73,6 +76,7 @@ def prepared(subject: Subject, rules: Sequence[Rule]) -> list[tuple[Rule, Hazard
 
 def scan(subject: Subject, rules: Sequence[Rule]) -> Iterator[Detection]:
     subject.evaluator.prepare([subject.formula], all_rows=True)
+    subject.evaluator.fit(subject.formula)  # once, before the threads start
     evaluator, hazards = subject.evaluator, prepared(subject, rules)
 
     def touches(batch: DocumentBatch) -> list[Reach]:
@@ -91,8 +95,10 @@ def scan(subject: Subject, rules: Sequence[Rule]) -> Iterator[Detection]:
                 homes.setdefault(word, document)
         claim = hazard.claim(list(homes), touch.clues)
         example = homes.get(next(iter(claim.examples), ""), first[0]) if first else None
-        is_serious = hazard.is_in_settings or touch.is_real_share(
-            evaluator.extent.documents, evaluator.extent.size
-        )
+        extent = evaluator.extent
+        if hazard.fails_above is None:
+            is_serious = hazard.is_in_settings or touch.is_real_share(extent.documents, extent.size)
+        else:
+            is_serious = touch.documents > hazard.fails_above * extent.documents
         severity = ERROR if rule.severity == ERROR and is_serious else NOTE
         yield Detection(rule, severity, claim, touch.documents, example)

@@ -25,6 +25,7 @@ from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import Cut
 from tfidf_explain.read.corpus.documents import Document, batch_of
 from tfidf_explain.weighting.evaluator import Evaluator
+from tfidf_explain.weighting.stages import Weighting
 from tfidf_explain.weighting.vocabulary import TermStats, Vocabulary
 
 R = TypeVar("R")
@@ -51,6 +52,7 @@ class DocumentBatch:
         self.text = text
         self.first_row = first_row
         self.counts: Callable[[Analyzer], Counts] = TermCounter(text).counts
+        self.weightings: dict[Formula, Weighting] = {}
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> DocumentBatch:
@@ -108,6 +110,20 @@ class Subject:
     def term_stats(self) -> TermStats:
         """Over `statistics.terms`."""
         return self.vocabulary.term_stats(self.statistics.terms)
+
+    @property
+    def has_given_vocabulary(self) -> bool:
+        """Whether the vocabulary is one that was typed or passed in, rather than learned."""
+        formula = self.formula
+        was_given = formula.origin is not None and "vocabulary" in formula.origin.arguments
+        return formula.vocabulary is not None and (was_given or not formula.vocabulary.stored)
+
+    def weigh(self, batch: DocumentBatch) -> Weighting:
+        """The formula on a batch, worked out once for all the rules that ask."""
+        if self.formula not in batch.weightings:
+            counts = batch.counts(self.analyzer)
+            batch.weightings[self.formula] = self.evaluator.weigh(self.formula, counts)
+        return batch.weightings[self.formula]
 
     def over_batches(self, job: Callable[[DocumentBatch], R]) -> Iterator[R]:
         if self.only:

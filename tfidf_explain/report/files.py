@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,10 @@ from tfidf_explain import limits
 from tfidf_explain.errors import InputError
 
 PathLike = str | os.PathLike[str]
+
+TEMPORARY: set[Path] = set()
+"""Files that this process must remove if it ends at once, without unwinding."""
+_LOCK_SECONDS = 20
 
 
 def read_whole(path: str) -> bytes:
@@ -56,15 +61,48 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             return
         target = Path(path).resolve()
         partial = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.partial")
-        try:
+        with _removing(partial):
             with partial.open("xb") as file:
                 if target.exists():
                     shutil.copymode(target, partial)
                 yield file
             partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def locked(path: PathLike) -> Iterator[None]:
+    """Keeps other processes and threads from changing a file, by a lock file beside it."""
+    target = Path(os.path.realpath(path))
+    lock, deadline = (
+        target.with_name(f".{target.name[:100]}.lock"),
+        time.monotonic() + _LOCK_SECONDS,
+    )
+    while True:
+        try:
+            lock.touch(exist_ok=False)
+            break
+        except FileExistsError:
+            if time.monotonic() > deadline:
+                raise InputError(
+                    f"cannot write {path}: another run has locked it.",
+                    f"if none is under way, delete {lock}",
+                ) from None
+            time.sleep(0.02)
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}.") from None
+    with _removing(lock):
+        yield
+
+
+@contextmanager
+def _removing(path: Path) -> Iterator[None]:
+    TEMPORARY.add(path)
+    try:
+        yield
+    finally:
+        TEMPORARY.discard(path)
+        path.unlink(missing_ok=True)

@@ -46,6 +46,14 @@ class Matrix:
     def is_finite(self) -> bool:
         return bool(np.isfinite(self.values).all())
 
+    def zero_rows(self) -> Ints:
+        """The rows that have no weight other than 0."""
+        return np.flatnonzero(arrays.count_runs(self.values != 0, self.offsets) == 0)
+
+    def nan_rows(self) -> Ints:
+        """The rows that have a weight of NaN."""
+        return arrays.rows_with(np.isnan(self.values), self.offsets)
+
     def keys(self) -> Ints:
         return arrays.cell_keys(arrays.rows_of(self.offsets), self.columns)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.commands.check.baseline import Record
-from tfidf_explain.commands.check.common import faults_of, finding, nothing_compared
+from tfidf_explain.commands.check.common import faults_of, finding, nan_rows, no_weights
 from tfidf_explain.commands.check.digests import documents_digest, parameters_of, term_keys
 from tfidf_explain.commands.check.fingerprint import Fingerprint
 from tfidf_explain.commands.check.result import Finding, Invocation, Move, Outcome
@@ -22,7 +22,9 @@ from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.matrix import Matrix
 from tfidf_explain.weighting.refusals import refuse_as_library
-from tfidf_explain.weighting.summary import CorpusSummary
+from tfidf_explain.weighting.summary import CorpusSummary, notes_on
+
+_RENAMED = "No record has this corpus's name, so it was taken for a renamed one with the same text."
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,8 @@ class Baseline:
         return next((each for each in self.records if each.place == self.place), None)
 
     def record_for(self, text: str) -> Record | None:
-        """A corpus that was renamed is known by its text, or by being the only one."""
-        alike = (each for each in self.records if each.text == text or len(self.records) == 1)
-        return self.in_place or next(alike, None)
+        """A corpus that was renamed is known by its text."""
+        return self.in_place or next((each for each in self.records if each.text == text), None)
 
 
 def check_drift(
@@ -78,17 +79,20 @@ def check_drift(
     again = Invocation("check", corpus, keywords | (vars(allowed) if allowed != default else {}))
     findings = list(faults_of(evaluator, formula))
     is_same = old is not None and weights.matches(old.cell_sums)
-    if not weights.cells:
-        findings.append(nothing_compared(corpus, again))
+    findings += nan_rows(evaluator, formula.text, weights.nan_rows, again)
+    if not new.cell_sums:
+        findings.append(no_weights(again))
     elif not update and (old is None or not is_same or _what_moved(old, new)):
         found = _drift(evaluator, formula, weights, old, new, again)
         updating = replace(again, keywords={**again.keywords, "update": True})
         findings.append(replace(found, accepted_by=updating))
     summary = f"{weights.cells:,} cells {'recorded in' if update else 'against'} {baseline.name}"
     outcome = Outcome.of("drift", corpus, formula.text, summary, *findings)
+    notes = [_RENAMED] * (old is not None and baseline.in_place is None)
+    outcome = replace(outcome, notes=(*notes, *notes_on(evaluator, [formula])))
     # Keeping a record that still holds stops another processor's last digits from making a diff.
     kept = old if old and is_same and not _what_moved(old, new) else new
-    return outcome, kept if update and weights.cells else None
+    return outcome, kept if update and new.cell_sums and not weights.nan_rows else None
 
 
 def _blocks(evaluator: Evaluator, formula: Formula, is_real: bool) -> Iterator[Matrix]:

@@ -28,6 +28,7 @@ class Fingerprint:
 
     def __init__(self, blocks: Iterable[Matrix], tolerance: Tolerance) -> None:
         self.cells = 0
+        self.nan_rows: list[int] = []
         self.keys: Keys = np.zeros(0, np.uint64)
         self.totals: Floats = np.zeros(0)
         """For each key, its term's weights summed over the corpus."""
@@ -88,6 +89,7 @@ class Fingerprint:
         rtol = max(self._tolerance.rtol, _FINEST_RTOL)
         slack = np.abs(factors) * (np.abs(values) * rtol + self._tolerance.atol)
         self.cells += len(values)
+        self.nan_rows += (block.nan_rows() + first_row).tolist()
         self._sums += np.bincount(buckets, factors * values, CELL_BUCKETS)
         self._slack += np.bincount(buckets, slack, CELL_BUCKETS)
         self._squared_slack += np.bincount(buckets, slack**2, CELL_BUCKETS)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from tfidf_explain.commands.check.common import faults_of
 from tfidf_explain.commands.check.result import Finding, Invocation, Outcome
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import Formula
+from tfidf_explain.hazards.rows import empty_documents
 from tfidf_explain.hazards.rule import ERROR, EXAMPLES, LONGEST_EXAMPLE, Rule, shortened
 from tfidf_explain.hazards.scan import Detection, scan
 from tfidf_explain.hazards.subject import Subject
@@ -16,7 +18,7 @@ from tfidf_explain.presets.amending import amended
 from tfidf_explain.presets.parsing import parse_formula
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.refusals import refuse_as_library
-from tfidf_explain.weighting.summary import CorpusSummary
+from tfidf_explain.weighting.summary import CorpusSummary, notes_on
 
 _LONGEST_NAME = 120
 
@@ -28,15 +30,16 @@ def check_hazards(evaluator: Evaluator, formula: Formula, rules: Sequence[Rule])
         refuse_as_library(evaluator, formula)
     except FormulaError:
         # A hazard that empties the vocabulary says more than the library's refusal would.
-        if not any(each.severity == ERROR for each in detections):
+        if not any(each.severity == ERROR and each.rule != empty_documents for each in detections):
             raise
         is_refused = True
     corpus = CorpusSummary.of(evaluator)
     findings = [_finding(each, corpus, formula, is_refused) for each in detections]
     summary = f"{len(rules)} rule{'s' * (len(rules) > 1)}"
-    return Outcome.of(
+    outcome = Outcome.of(
         "hazards", corpus, formula.text, summary, *faults_of(evaluator, formula), *findings
     )
+    return replace(outcome, notes=notes_on(evaluator, [formula]))
 
 
 def _finding(seen: Detection, corpus: CorpusSummary, formula: Formula, is_refused: bool) -> Finding:

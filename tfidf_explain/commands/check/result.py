@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tfidf_explain.compare.diff import Diff
+from tfidf_explain.compare.rankings import RankingChanges
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.rule import ERROR
 from tfidf_explain.weighting.summary import CorpusSummary
@@ -55,6 +56,7 @@ class Finding:
     explained_by: Invocation
     accepted_by: Invocation | None = None
     diff: Diff | None = None
+    rankings: RankingChanges | None = None
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ class Outcome:
     hint: str = ""
     findings: tuple[Finding, ...] = ()
     read: CorpusSummary | None = None
+    notes: tuple[str, ...] = ()
+    """What was assumed, beyond how the corpus was read."""
 
     @classmethod
     def of(

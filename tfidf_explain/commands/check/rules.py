@@ -14,7 +14,8 @@ PARITY = Rule(
     ERROR,
     "Two sides that should agree do not.",
     "--same A B and --matrix FILE compare every cell. The default tolerance lets float32 rounding "
-    "through and little else. A failure names the parameters that cause it.",
+    "through and little else. With --queries FILE, --same compares only the order of each "
+    "query's best documents. A failure names the parameters that cause it.",
     "Run the diff command that the finding prints: it shows how to make one side match the other.",
 )
 DRIFT = Rule(
@@ -38,7 +39,8 @@ NOTHING_COMPARED = Rule(
     "nothing-compared",
     ERROR,
     "A check had nothing to compare.",
-    "With no weights on either side, a check could never fail, so it does not pass.",
+    "With only zeros on both sides, or no query that matches, a check could "
+    "never fail, so it does not pass.",
     "Make sure that this is the right corpus and column, and that the formula keeps some terms.",
 )
 _BY_NAME = {each.name: each for each in (*HAZARDS, PARITY, DRIFT, MODEL_FAULT, NOTHING_COMPARED)}

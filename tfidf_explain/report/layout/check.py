@@ -15,6 +15,7 @@ from tfidf_explain.commands.check.result import (
     Move,
     Outcome,
 )
+from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.rule import ERROR, NOTE
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
@@ -29,7 +30,7 @@ from tfidf_explain.report.blocks import (
     Verdict,
     listing,
 )
-from tfidf_explain.report.layout import common
+from tfidf_explain.report.layout import common, rankings
 from tfidf_explain.report.layout.common import code, faint, formula
 from tfidf_explain.report.layout.diff import identified
 
@@ -49,7 +50,8 @@ def layout(result: Check) -> Iterator[Block]:
     for place, outcome in enumerate(compress(result.checks, is_quiet)):
         assert outcome.read is not None
         documents = words.counted(outcome.read.documents, "document")
-        what = " ".join([f"({documents}, {outcome.summary})", *outcome.read.notes])
+        read = [words.what_was_read(outcome.read)] if outcome.read.skipped else outcome.read.notes
+        what = " ".join([f"({documents}, {outcome.summary})", *read, *outcome.notes])
         yield Paragraph([*_title(outcome), " ", faint(what)], is_attached=place > 0)
 
 
@@ -77,7 +79,9 @@ def outcome_blocks(outcome: Outcome) -> Iterator[Block]:
         yield from [Paragraph(outcome.hint, "help", is_attached=True)] * bool(outcome.hint)
         return
     read = words.what_was_read(outcome.read)
-    yield Paragraph(faint(f"{outcome.summary}. {read}"), is_attached=True)
+    yield Paragraph(
+        faint(" ".join([f"{outcome.summary}.", read, *outcome.notes])), is_attached=True
+    )
     for finding in outcome.findings:
         yield from _finding(finding, outcome)
 
@@ -114,8 +118,12 @@ def _finding(finding: Finding, outcome: Outcome) -> Iterator[Block]:
         for each in finding.diff.identified:
             yield from identified(each)
         yield from common.walk(finding.diff.causes, labels, "moves")
+    if finding.rankings:
+        sides = [side for side in finding.explained_by.sides if isinstance(side, Formula)]
+        yield from rankings.worst(finding.rankings, words.labels_for(sides, 20))
     yield from _moves(finding.moves)
-    yield Paragraph(finding.fix, "help", is_attached=not (finding.diff or finding.moves))
+    has_table = finding.diff or finding.rankings or finding.moves
+    yield Paragraph(finding.fix, "help", is_attached=not has_table)
     if finding.fixed_formula:
         yield Code(_fixed(finding), "python")
     if finding.accepted_by:
