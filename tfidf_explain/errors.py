@@ -31,6 +31,7 @@ class MissingExtraError(TfidfExplainError):
 
 
 def missing_extra(purpose: str, extra: str, requirement: str) -> MissingExtraError:
+    """The error for a feature whose optional dependency is not installed."""
     return MissingExtraError(
         f"{purpose} needs the '{extra}' extra, which is not installed.",
         f"pip install '{requirement}'  (or, in a checkout: pip install '.[{extra}]')",

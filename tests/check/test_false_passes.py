@@ -102,7 +102,10 @@ def test_unstemmed_text_for_a_stemmed_model_and_the_reverse(documents, stem):
     result = check(documents, model)
     assert errors(result)[0] == "vocabulary-mismatch"
     assert "these texts were not stemmed as the training texts were" in result.findings[0].message
-    assert "not stemmed" in explain(documents, documents[0].split()[1], formulas=model).hazards[0].message
+    assert (
+        "not stemmed"
+        in explain(documents, documents[0].split()[1], formulas=model).hazards[0].message
+    )
     assert check(stems, model).passed
     reverse = check(stems, TfidfVectorizer().fit(documents))
     assert "are stemmed and the training texts were not" in reverse.findings[0].message

@@ -12,10 +12,18 @@ from sklearn.feature_extraction.text import (
     TfidfTransformer,
     TfidfVectorizer,
 )
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from tests.support import DATA, VIETNAMESE, assert_weights_equal, corpus, load, rows_of, run_main
+from tests.support import (
+    DATA,
+    VIETNAMESE,
+    assert_weights_equal,
+    corpus,
+    load,
+    rows_of,
+    run_main,
+    zipf_documents,
+)
 from tfidf_explain import FormulaError, custom, diff, explain, grid, weights
 from tfidf_explain.presets.parsing import parse_formula
 
@@ -41,6 +49,16 @@ class Doubling(TfidfVectorizer):
         return 2 * super().transform(documents)
 
 
+class DoublingAtFit(TfidfVectorizer):
+    def fit_transform(self, documents, y=None):
+        return 2 * super().fit_transform(documents)
+
+
+class Pruning(TfidfVectorizer):
+    def _limit_features(self, X, vocabulary, high=None, low=None, limit=None):
+        return super()._limit_features(X, vocabulary, high, 2, limit)
+
+
 MODELS = {
     "plain": TfidfVectorizer,
     "switches": lambda: TfidfVectorizer(sublinear_tf=True, norm="l1", smooth_idf=False, min_df=2),
@@ -62,6 +80,8 @@ MODELS = {
         CountVectorizer(max_features=9), "passthrough", TfidfTransformer(sublinear_tf=True)
     ),
     "counts alone": lambda: CountVectorizer(binary=True),
+    "booleans": lambda: CountVectorizer(dtype=bool, max_features=12),
+    "weighted booleans": lambda: make_pipeline(CountVectorizer(dtype=bool), TfidfTransformer()),
 }
 
 
@@ -114,6 +134,14 @@ def test_what_was_learned_at_fit_is_a_cause():
     assert explain(MESSY, "cat", formulas=fitted).cells[0].derivations[0].df is None
 
 
+@pytest.mark.parametrize("min_df", [1, 250])
+def test_an_unfitted_model_is_verified_on_a_large_corpus_and_stays_unfitted(min_df):
+    model = TfidfVectorizer(min_df=min_df)
+    [verification] = explain(zipf_documents(900), "the", formulas=model).verifications
+    assert verification.agrees and verification.cells_compared
+    assert not hasattr(model, "vocabulary_")
+
+
 def test_two_fitted_models_are_told_apart():
     text = str(diff(MESSY, TfidfVectorizer().fit(TRAIN), TfidfVectorizer().fit(MESSY)))
     assert text.startswith("A and B differ")
@@ -139,10 +167,11 @@ def test_a_transform_that_disagrees_is_the_finding():
     ("model", "message"),
     [
         (HashingVectorizer(), "HashingVectorizer is not modelled"),
-        (make_pipeline(TfidfVectorizer(), LogisticRegression()), r"pipeline\[:-1\]"),
         (TfidfVectorizer(tokenizer=lambda text: 1 / 0), "ZeroDivisionError"),
         (TfidfVectorizer(analyzer=lambda text: [1, 2]), "list of strings"),
-        (Doubling(), "fit it first"),
+        (Doubling(), "its own transform gives"),
+        (DoublingAtFit(), "its own transform gives"),
+        (Pruning(), "its own transform gives"),
         (42, "not int"),
     ],
 )

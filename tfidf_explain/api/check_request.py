@@ -14,12 +14,16 @@ from tfidf_explain.commands.check import rules
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.rule import Rule
+from tfidf_explain.models.saved import file_of, is_saved_model
 from tfidf_explain.weighting.alignment import Tolerance
 
 
 @dataclass(frozen=True)
 class Request:
-    corpora: Sequence[CorpusLike] = ()
+    """The corpora to check, and the checks to run on each."""
+
+    corpora: Sequence[CorpusLike | None] = ()
+    """None stands for the documents of the option `text`."""
     formula: FormulaLike = None
     same: Sequence[Any] | None = None
     queries: QueriesLike | None = None
@@ -35,7 +39,7 @@ class Request:
     """The file that it came from."""
 
     def validated(self) -> Request:
-        """With its formulas read, so that a slip in one stops the run before any check starts."""
+        """The request with its formulas read, so that a slip stops the run before any check."""
         if self.same is not None and (
             not isinstance(self.same, list | tuple) or len(self.same) != 2
         ):
@@ -63,6 +67,7 @@ class Request:
 
     @property
     def main_formula(self) -> Formula:
+        """The formula that was given, or else scikit-learn's."""
         return inputs.as_formula(self.formula or "sklearn", self.options)
 
     def hazards(self) -> list[tuple[Any, Sequence[Rule]]]:
@@ -79,6 +84,7 @@ class Request:
         return [(each, chosen) for each in (sides if is_about_sides else [self.main_formula])]
 
     def tolerance(self, default: Tolerance) -> Tolerance:
+        """A check's default tolerance, with whichever of rtol and atol were given."""
         given = {"rtol": self.rtol, "atol": self.atol}
         return replace(default, **{name: v for name, v in given.items() if v is not None})
 
@@ -88,6 +94,6 @@ class Request:
         for each in (*self.corpora, *named, self.queries):
             if isinstance(each, Formula):
                 yield from (source for source in each.fit if isinstance(source, str))
-                yield from [each.text] * bool(each.origin and each.origin.model is not None)
+                yield from [file_of(each.text)] * is_saved_model(each.text)
             elif isinstance(each, str | os.PathLike):
-                yield os.fspath(each)
+                yield file_of(os.fspath(each))

@@ -31,26 +31,32 @@ from tfidf_explain.weighting.evaluator import Evaluator
 
 
 class Check(Report, result.Check):
+    """Whether every check passed, with each one's outcome and findings."""
+
     formats = CHECKS
     _layout = "check"
 
     def to_dict(self) -> dict[str, Any]:
+        """The command's JSON, in which each finding has the command that explains it."""
         document = super().to_dict()
         for entry, finding in zip(document["findings"], self.findings, strict=True):
             entry["command"] = command_line(finding.explained_by)
         return document
 
     def to_junit(self) -> str:
+        """JUnit XML, with a test case for each check."""
         from tfidf_explain.report import junit
 
         return junit.render(self)
 
     def to_github(self) -> str:
-        """Annotations. The step summary is `to_markdown()`."""
+        """GitHub Actions' annotations. The step summary is `to_markdown()`."""
         return github.render(self)
 
 
 class Rules(Report, catalogue.Rules):
+    """The rules that findings are named after."""
+
     _layout = "rules"
 
 
@@ -103,6 +109,10 @@ def rules(name: str | None = None) -> Rules:
 
 def planned(request: Request, update: bool) -> list[Request]:
     """The request itself or, if it names no corpus, the configured ones."""
+    if inputs.several(request.options.get("text")):
+        if request.corpora:
+            raise InputError("give either a corpus or --text TEXT.")
+        request = replace(request, corpora=[None])
     if request.corpora:
         if request.config is not None:
             raise InputError("a config file names its own corpora.", "give CORPUS or --config")
@@ -125,7 +135,7 @@ def run_checks(
     always_report: bool = False,
     **options: Unpack[Options],
 ) -> Check:
-    """The only check's error is raised, unless `always_report`."""
+    """Runs every check. If there is only one, its error is raised, unless `always_report`."""
     is_single = len(requests) == len(requests[0].corpora) == 1
     files = [name for request in requests for name in request.files()]
     outcomes: list[Outcome] = []
@@ -145,11 +155,12 @@ class _Run:
         self._update = update
         self._files = files
 
-    def outcomes(self, corpus: CorpusLike, raises: bool) -> list[Outcome]:
-        checks, outcomes = list(self._checks()), []
+    def outcomes(self, corpus: CorpusLike | None, raises: bool) -> list[Outcome]:
+        request, checks, outcomes = self._request, list(self._checks()), []
+        formulas = [request.formula, *(request.same or ())]
         with ExitStack() as stack:
             opened = cache(
-                lambda: stack.enter_context(inputs.evaluating(corpus, self._request.options))
+                lambda: stack.enter_context(inputs.evaluating(corpus, request.options, formulas))
             )
             for kind, subject, run in checks:
                 try:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import os
 import tomllib
 from collections.abc import Callable, Mapping
@@ -18,7 +17,7 @@ from tfidf_explain.models.saved import is_saved_model
 from tfidf_explain.presets.amending import amended
 from tfidf_explain.presets.parsing import parse_formula
 from tfidf_explain.read.options import ReadOptions
-from tfidf_explain.report.files import PathLike, read_whole
+from tfidf_explain.report.files import PathLike, matching, read_whole
 
 _TABLE = "[tool.tfidf-explain]"
 
@@ -42,7 +41,7 @@ _NUMBER: _Kind = ("a number", lambda value: type(value) in (int, float) and abs(
 _SWITCH: _Kind = ("true or false", lambda value: isinstance(value, bool))
 _KEYS: dict[str, _Kind] = {
     **dict.fromkeys(["corpus", "select", "ignore"], _TEXTS),
-    **dict.fromkeys(["formula", "matrix", "vocabulary", "baseline"], _TEXT),
+    **dict.fromkeys(["formula", "queries", "matrix", "vocabulary", "baseline"], _TEXT),
     "same": ("a list of two sides", lambda value: _are_texts(value) and len(value) == 2),
     **dict.fromkeys(["rtol", "atol"], _NUMBER),
     **dict.fromkeys(["input-format", "encoding", "quotes", "split"], _TEXT),
@@ -120,20 +119,15 @@ def _request(entry: Mapping[str, Any], name: str, options: Options) -> Request:
         is_file = os.path.isfile(path(text)) and "." in text  # noqa: PTH113
         return formula(text) if inputs.is_formula(text) and not is_file else Path(path(text))
 
-    def matches(pattern: str) -> list[str]:
-        """A pattern that matches nothing stands for itself, to be reported as a missing file."""
-        if os.path.lexists(path(pattern)):
-            return [pattern]
-        return sorted(glob.glob(pattern, root_dir=folder or None, recursive=True)) or [pattern]  # noqa: PTH207
-
     readers: dict[str, Callable[[Any], Any]] = {
-        **dict.fromkeys(["matrix", "vocabulary", "baseline"], path),
+        **dict.fromkeys(["queries", "matrix", "vocabulary", "baseline"], path),
         **dict.fromkeys(["select", "ignore"], inputs.several),
         **dict.fromkeys(["rtol", "atol"], float),
         "formula": formula,
         "same": lambda sides: list(map(side, sides)),
     }
-    files = (path(each) for pattern in inputs.several(entry["corpus"]) for each in matches(pattern))
+    patterns = inputs.several(entry["corpus"])
+    files = (path(each) for pattern in patterns for each in matching(pattern, folder))
     reading: Any = {_READING[key]: value for key, value in entry.items() if key in _READING}
     flags = {key: value for key, value in options.items() if value}
     return Request(

@@ -13,10 +13,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 import numpy as np
 
+from tfidf_explain.counting.stored import StoredCorpus
 from tfidf_explain.counting.workers import Progress, Workers
 from tfidf_explain.errors import FormulaError, InputError
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.formula.values import Documents, FitSource, fit_path
+from tfidf_explain.formula.values import Documents, FitSource, StoredCounts, fit_path
+from tfidf_explain.models.live import formula_of, is_model
 from tfidf_explain.models.saved import is_saved_model, load_formula
 from tfidf_explain.presets.parsing import parse_formula
 from tfidf_explain.read.corpus import Corpus, ReadOptions, open_corpus
@@ -31,7 +33,7 @@ CorpusLike: TypeAlias = str | os.PathLike[str] | Corpus | Iterable[str] | Iterab
 Terms: TypeAlias = str | Iterable[str] | None
 Docs: TypeAlias = int | str | Iterable[int | str] | None
 FormulaLike: TypeAlias = Any
-"""Formula text, a Formula, a live vectorizer or Pipeline, or the path of a saved one."""
+"""Formula text, a Formula, a live model, or the path of a saved one."""
 
 
 class Options(TypedDict, total=False):
@@ -50,14 +52,17 @@ class Options(TypedDict, total=False):
     trust_pickle: bool
     jobs: int | None
     scheduler: Any
-    """A Dask client, or the address of a scheduler."""
+    """A Dask client or cluster, or the address of a scheduler."""
     block_size: int | None
     progress: Progress
 
 
 @contextmanager
-def evaluating(corpus: CorpusLike | None, options: Options) -> Iterator[Evaluator]:
-    """An evaluator of the corpus, read and counted as the options say."""
+def evaluating(
+    corpus: CorpusLike | None, options: Options, formulas: Iterable[object] = ()
+) -> Iterator[Evaluator]:
+    """An evaluator of the corpus, read and counted as the options say. Of a table, it takes the
+    column that a model among the `formulas` reads, unless the options name one."""
     given: dict[str, Any] = dict(options)
     if unknown := given.keys() - Options.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -76,7 +81,35 @@ def evaluating(corpus: CorpusLike | None, options: Options) -> Iterator[Evaluato
             client = stack.enter_context(connected(given["scheduler"]))
         workers = Workers(**of(Workers), client=client)
         reading = ReadOptions(**of(ReadOptions))
-        yield evaluator_of(_open(corpus, several(given.get("text")), reading), workers)
+        texts = several(given.get("text"))
+        if corpus is not None and not texts and not reading.column:
+            corpus = _with_models_column(corpus, reading, formulas)
+        yield evaluator_of(_open(corpus, texts, reading), workers)
+
+
+def _with_models_column(
+    corpus: CorpusLike, options: ReadOptions, formulas: Iterable[object]
+) -> CorpusLike:
+    origins = (each.origin for each in formulas if isinstance(each, Formula) and each.origin)
+    columns = [*dict.fromkeys(each.column for each in origins if each.column is not None)]
+    is_read_once = isinstance(corpus, str | os.PathLike) and not os.path.isfile(corpus)  # noqa: PTH113
+    if not columns or (is_read_once and not options.input_format):
+        return corpus
+    corpus = list(corpus) if isinstance(corpus, Iterator) else corpus
+    wanted = columns[0] if isinstance(columns[0], str) else columns[0] + 1
+    try:
+        table = open_corpus(corpus, dataclasses.replace(options, column=(str(wanted),)))
+    except InputError:
+        texts = open_corpus(corpus, options)
+        if texts.column:  # a table, but without that column
+            raise
+        return texts
+    if len(columns) > 1:
+        raise InputError(
+            f"one model reads the column {columns[0]!r}, and another {columns[1]!r}.",
+            "give --column the one to compare them on",
+        )
+    return table
 
 
 def _open(corpus: CorpusLike | None, texts: list[str], options: ReadOptions) -> Corpus:
@@ -94,6 +127,8 @@ def evaluator_of(corpus: Corpus, workers: Workers | None = None) -> Evaluator:
 
 def _open_fit(corpus: Corpus, source: FitSource) -> Corpus:
     """A file is read with the corpus's own options, if it is of the same kind."""
+    if isinstance(source, StoredCounts):
+        return StoredCorpus.of(source)
     if isinstance(source, Documents):
         return open_corpus(source.items)
     assert isinstance(source, str)
@@ -116,7 +151,7 @@ def several(value: Any) -> list[Any]:
     """One item, or any number of them, as a list."""
     if value is None:
         return []
-    is_one = isinstance(value, str | os.PathLike) or hasattr(type(value), "fit")
+    is_one = isinstance(value, str | os.PathLike) or is_model(value)
     return list(value) if isinstance(value, Iterable) and not is_one else [value]
 
 
@@ -129,12 +164,11 @@ def as_formula(formula: FormulaLike, options: Options) -> Formula:
         if is_saved_model(text):
             return load_formula(text, options.get("trust_pickle", False))
         return parse_formula(text)
-    if not hasattr(formula, "fit"):
+    if not is_model(formula):
         raise FormulaError(
-            f"a formula is text or a scikit-learn vectorizer, not {type(formula).__name__}."
+            "a formula is text or a model of scikit-learn, gensim, rank_bm25 or bm25s, "
+            f"not {type(formula).__name__}."
         )
-    from tfidf_explain.models.live import formula_of
-
     return formula_of(formula)
 
 
@@ -160,7 +194,7 @@ def is_formula(side: Any) -> bool:
         is_path = isinstance(side, os.PathLike) or re.search(r"[./\\]|^-$", text)
         is_call = "(" in text and not os.path.exists(text)  # noqa: PTH110 - this never raises
         return is_saved_model(text) or is_call or not is_path
-    return isinstance(side, Formula) or hasattr(side, "fit")
+    return isinstance(side, Formula) or is_model(side)
 
 
 def as_vocabulary(vocabulary: Any, options: Options) -> tuple[str, ...] | None:

@@ -13,6 +13,7 @@ import click
 from tfidf_explain.cli import options
 from tfidf_explain.cli.running import run
 from tfidf_explain.errors import InputError
+from tfidf_explain.report.files import matching
 from tfidf_explain.report.formats import CHECKS, format_for
 
 
@@ -67,8 +68,10 @@ def command(update: bool, output: str | None, format: str | None, **flags: Any) 
 
     asked = {each.name: flags.pop(each.name) for each in fields(Request) if each.name in flags}
     asked |= {name: asked[name] or None for name in ("select", "ignore")}
+    # The shells of Windows leave globs to the program.
+    names = [name for pattern in asked["corpora"] for name in matching(pattern)]
     # As a Path, a missing file is reported as one, whatever its name looks like.
-    asked["corpora"] = [x if os.path.lexists(x) or x == "-" else Path(x) for x in asked["corpora"]]
+    asked["corpora"] = [x if os.path.lexists(x) or x == "-" else Path(x) for x in names]
     reading: Any = flags
     requests = planned(Request(**asked, options=reading), update)
     baselines = [each.baseline for each in requests if each.baseline]
@@ -77,7 +80,7 @@ def command(update: bool, output: str | None, format: str | None, **flags: Any) 
     format = format or (format_for(Path(output), CHECKS) if output and output != "-" else "text")
     call = partial(run_checks, requests, update, always_report=format in ("junit", "github"))
     files = [name for request in requests for name in request.files()]
-    corpora = [str(corpus) for request in requests for corpus in request.corpora]
+    corpora = [str(corpus) for request in requests for corpus in request.corpora if corpus]
     shared = {"output": output, "format": format, "jobs": flags["jobs"]}
     result = run(call, CHECKS, shared, [name for name in files if name not in corpora], corpora)
     if format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):

@@ -27,18 +27,21 @@ COULD_NOT_RUN, PIPE_CLOSED = 2, 141
 
 
 class Program(Command, click.Group):
-    """Without a command's name, the arguments are `explain`'s."""
+    """The group of commands. Without a command's name, the arguments are `explain`'s."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """The commands' names, in the order of the help."""
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """A command, whose module is imported only now."""
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(f"tfidf_explain.cli.{cmd_name}").command
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Supplies `explain` where no command is named, unless one seems mistyped."""
         if args and args[0] not in (*COMMANDS, "-h", "--help", "--version"):
             near = difflib.get_close_matches(args[0].lower(), COMMANDS, n=1, cutoff=0.7)
             is_word = args[0].isalpha() and not os.path.exists(args[0])  # noqa: PTH110
@@ -51,6 +54,7 @@ class Program(Command, click.Group):
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         # A shell offers either files or words, so commands come only once one is being typed.
+        """Commands that begin so, or else files."""
         found = super().shell_complete(ctx, incomplete) if incomplete else []
         return found or [CompletionItem(incomplete, type="file")]
 

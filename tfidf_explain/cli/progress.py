@@ -13,6 +13,7 @@ _REFRESH_SECONDS = 0.1
 
 @contextmanager
 def showing_progress() -> Iterator[Callable[[str, float], None]]:
+    """Gives the function to call with a task's name and the share of it that is done."""
     state = ("Reading", 0.0)
     finished = threading.Event()
 

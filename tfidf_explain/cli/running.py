@@ -14,6 +14,7 @@ import click
 
 from tfidf_explain.cli.progress import showing_progress
 from tfidf_explain.errors import InputError, TfidfExplainError
+from tfidf_explain.report.files import matching, refuse_if_input
 from tfidf_explain.report.formats import format_for
 
 if TYPE_CHECKING:
@@ -36,13 +37,13 @@ def run(
     output, format = flags.pop("output"), flags.pop("format")
     output = None if output == "-" else output
     format = format or (format_for(Path(output), formats) if output else "text")
+    if flags.get("corpus"):
+        flags["corpus"] = _only_match(flags["corpus"])
     corpora = [*corpora, *filter(None, map(flags.get, ("corpus", "counts", "fit")))]
     others = [name for name in files if name]
     if [*corpora, *others].count("-") > 1:
         raise InputError("only one input can be standard input.")
     if output:
-        from tfidf_explain.report.files import refuse_if_input
-
         refuse_if_input(output, [*corpora, *_files_behind(others)])
     elif format == "npz" and sys.stdout.isatty():
         raise InputError("an .npz file is not for a terminal.", "add -o weights.npz")
@@ -58,6 +59,17 @@ def run(
     if format in ("csv", "npz"):
         _print_reading(result)
     return result
+
+
+def _only_match(pattern: str) -> str:
+    """The shells of Windows leave globs to the program."""
+    first, *others = matching(pattern)
+    if others:
+        raise InputError(
+            f"{pattern} matches {len(others) + 1:,} files, and this command reads one corpus.",
+            "give their folder",
+        )
+    return first
 
 
 def _corpus(flags: dict[str, Any]) -> Any:
@@ -93,13 +105,14 @@ def _corpus(flags: dict[str, Any]) -> Any:
 def _files_behind(texts: Iterable[str]) -> Iterator[str | Path]:
     """A preset's name is not the folder that happens to be called the same."""
     from tfidf_explain.formula.values import fit_path
+    from tfidf_explain.models.saved import file_of
     from tfidf_explain.presets.parsing import parse_formula
 
     for text in texts:
         try:
             yield from (fit_path(each) for each in parse_formula(text).fit if isinstance(each, str))
         except TfidfExplainError:
-            yield text  # a file, or a formula that the call itself will refuse
+            yield file_of(text)  # a file, or a formula that the call itself will refuse
         if os.path.isfile(text):  # noqa: PTH113 - unlike Path's, this never raises
             yield text
 

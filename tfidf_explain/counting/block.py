@@ -48,18 +48,22 @@ class KeptBlock:
         self._text: SplitBatch | None = None
 
     def text(self) -> SplitBatch:
+        """The block's documents, with whatever has been worked out about them."""
         self._text = self._text or SplitBatch(self._block.load())
         return self._text
 
     def load(self) -> Batch:
+        """The block's documents."""
         return self.text().batch
 
 
 def text_of(block: Block) -> SplitBatch:
+    """A block's documents, ready for analysis."""
     return block.text() if isinstance(block, KeptBlock) else SplitBatch(block.load())
 
 
 def measure_and_run(job: Callable[[SplitBatch], R], block: Block) -> tuple[Extent, R]:
+    """A block's extent, and a job's result on it."""
     text = text_of(block)
     batch = text.batch
     size = len(arrays.bytes_in(batch.strings))
@@ -69,6 +73,8 @@ def measure_and_run(job: Callable[[SplitBatch], R], block: Block) -> tuple[Exten
 
 @dataclass(frozen=True)
 class Counted:
+    """What one pass learns from one block."""
+
     statistics: dict[Analyzer, Statistics]
     holders: list[TermDocuments]
     rows_changed: dict[str, Ints]
@@ -86,6 +92,7 @@ def count_block(
     keep_counts: bool,
     text: SplitBatch,
 ) -> Counted:
+    """Counts a block under each analyzer, and notes where the terms sought are."""
     counter = TermCounter(text)
     counts = {analyzer: counter.counts(analyzer) for analyzer in analyzers}
     if keep_counts or len(text.batch) == 1:  # one huge document is sure to be wanted again

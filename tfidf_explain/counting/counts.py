@@ -15,6 +15,8 @@ from tfidf_explain.arrays import Ints, Strings
 
 @dataclass(frozen=True, eq=False)
 class Counts:
+    """How often each document has each term, as compressed sparse rows."""
+
     terms: Strings
     offsets: Ints
     columns: Ints
@@ -24,7 +26,7 @@ class Counts:
     def tally(
         cls, terms: Strings, rows: Ints, ids: Ints, n_rows: int, repeats: Ints | None = None
     ) -> Counts:
-        """From the row and the term of each occurrence."""
+        """Counts made from the row and the term of each occurrence."""
         bits = len(terms).bit_length()
         key_type: Any = np.uint32 if (n_rows + 1) << bits < 2**32 else np.int64
         keys: Ints = rows.astype(key_type)
@@ -48,10 +50,12 @@ class Counts:
 
     @property
     def n_rows(self) -> int:
+        """The number of documents."""
         return len(self.offsets) - 1
 
     @cached_property
     def rows(self) -> Ints:
+        """Each cell's row."""
         return arrays.rows_of(self.offsets)
 
     def with_cells(self, rows: Ints, terms: Sequence[str]) -> tuple[Counts, Ints]:
@@ -77,6 +81,7 @@ class Counts:
         return Counts(terms, arrays.offsets_of(sizes), columns, self.counts[cells])
 
     def keys(self) -> Ints:
+        """A number for each cell, which sorts by row and then by column."""
         return arrays.cell_keys(self.rows, self.columns)
 
     def column(self, term: str) -> tuple[Ints, Ints]:

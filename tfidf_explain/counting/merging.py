@@ -21,6 +21,7 @@ class Merger:
         self._merged = 0
 
     def add(self, results: Mapping[Analyzer, Statistics]) -> None:
+        """Takes in one more block's statistics."""
         for analyzer, part in results.items():
             self._parts[analyzer] = (*self._parts.get(analyzer, ()), part)
         self._unmerged += max((len(part.terms) for part in results.values()), default=0)
@@ -28,6 +29,7 @@ class Merger:
             self.merged()
 
     def merged(self) -> dict[Analyzer, Statistics]:
+        """Each analyzer's statistics over all the blocks so far."""
         distinct = list(set(self._parts.values()))
         run = self._workers.map if any(len(parts) > 1 for parts in distinct) else map
         wholes = dict(zip(distinct, run(Statistics.merge, distinct), strict=True))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
 from typing import TypeVar
@@ -27,6 +28,7 @@ from tfidf_explain.counting.checksums import Checksums, with_checksum
 from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.counting.merging import Merger
 from tfidf_explain.counting.statistics import Statistics
+from tfidf_explain.counting.stored import StoredCorpus
 from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
 from tfidf_explain.counting.workers import Workers
 from tfidf_explain.errors import FormulaError, InputError
@@ -43,6 +45,8 @@ _FEW_DOCUMENTS = 3_000
 
 
 class CorpusScanner:
+    """Reads and counts one corpus, in as few passes as the questions allow."""
+
     def __init__(self, corpus: Corpus, workers: Workers) -> None:
         self.corpus = corpus
         self._workers = workers
@@ -62,6 +66,7 @@ class CorpusScanner:
 
     @property
     def extent(self) -> Extent:
+        """How many documents, lines and bytes the corpus has."""
         self.scan([])
         return self._extents[-1]
 
@@ -72,6 +77,8 @@ class CorpusScanner:
         keep_counts: bool = False,
     ) -> list[TermDocuments]:
         """One pass for all the statistics that are still lacking, in memory for the vocabulary."""
+        if isinstance(self.corpus, StoredCorpus):
+            return []
         lacking = [
             analyzer for analyzer in analyzers if self._key(analyzer) not in self._statistics
         ]
@@ -107,7 +114,9 @@ class CorpusScanner:
         return holders
 
     def statistics(self, analyzer: Analyzer, in_order: bool = False) -> Statistics:
-        """`in_order` insists that the terms be in order of first appearance."""
+        """The corpus's statistics. `in_order` insists on terms in order of first appearance."""
+        if isinstance(self.corpus, StoredCorpus):
+            return self.corpus.statistics
         analyzer = self._key(analyzer)
         if analyzer not in self._statistics and not in_order and (amended := self._amend(analyzer)):
             return amended
@@ -168,7 +177,7 @@ class CorpusScanner:
         return self.over_texts(lambda first, text: job(first, *count(text)), task, analyzers)
 
     def documents(self, numbers: Iterable[int]) -> list[Document]:
-        """By number, from 1, in the order asked."""
+        """The documents with these numbers, which count from 1, in the order asked."""
         numbers, total = list(numbers), self.extent.documents
         for number in numbers:
             if not 1 <= number <= total:
@@ -189,7 +198,7 @@ class CorpusScanner:
         return [found[number] for number in numbers]
 
     def counter_of(self, documents: Sequence[Document]) -> TermCounter:
-        """The same one for the same documents, and a kept block's own for its only document."""
+        """A counter for some documents, which reuses any counts already made of just those."""
         numbers = tuple(document.number for document in documents)
         if numbers not in self._counters:
             whole = (
@@ -204,6 +213,7 @@ class CorpusScanner:
         return self._counters[numbers]
 
     def batches(self) -> Iterator[Batch]:
+        """All the documents, a block at a time."""
         return filter(len, (block.load() for block in self._blocks()))
 
     def ids(self) -> Strings | None:
@@ -256,4 +266,6 @@ class CorpusScanner:
             raise FormulaError("hashing needs the df of each column, and the table gives terms'.")
         if df and analyzer.value("stem"):
             raise FormulaError("stemming needs the df of each stem, and the table gives words'.")
+        if self.corpus.given_avg_length:
+            statistics = replace(statistics, given_avg_length=self.corpus.given_avg_length)
         return statistics.as_given(df, n_docs) if df or n_docs else statistics

@@ -30,6 +30,8 @@ def _marks_of(terms: Strings) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class Statistics:
+    """Each term's df and total count in some documents, and how many those are."""
+
     terms: Strings
     """In order of first appearance."""
     df: Ints
@@ -39,9 +41,12 @@ class Statistics:
     """Documents without tokens."""
     n_elsewhere: int = 0
     """Documents that count in N but that a table of counts does not show."""
+    given_avg_length: float | None = None
+    """The whole collection's, where it came with a table of counts."""
 
     @classmethod
     def of(cls, counts: Counts, n_features: int | None = None) -> Statistics:
+        """The statistics of some counts: of their terms or, under hashing, of their columns."""
         if n_features:
             names, column = hashing.columns_of(counts.terms, n_features)
             columns = column[counts.columns]
@@ -54,6 +59,7 @@ class Statistics:
 
     @classmethod
     def merge(cls, parts: Sequence[Statistics]) -> Statistics:
+        """The statistics of all the parts' documents together."""
         if len(parts) == 1:
             return parts[0]
         terms, renumberings = arrays.unite([part.terms for part in parts])
@@ -61,6 +67,7 @@ class Statistics:
         for part, columns in zip(parts, renumberings, strict=True):
             np.add.at(df, columns, part.df)
             np.add.at(cf, columns, part.cf)
+        counted = [part for part in parts if part.n_counted]
         return cls(
             terms,
             df,
@@ -68,6 +75,7 @@ class Statistics:
             sum(part.n_counted for part in parts),
             sum(part.n_empty for part in parts),
             sum(part.n_elsewhere for part in parts),
+            counted[0].given_avg_length if len(counted) == 1 else None,
         )
 
     def find(self, terms: Strings) -> Ints:
@@ -110,6 +118,11 @@ class Statistics:
         left = np.flatnonzero(df)
         terms = arrays.take(arrays.concat([self.terms, arrays.take(change.terms, fresh)]), left)
         return Statistics(terms, df[left], cf[left], self.n_counted, self.n_empty + change.n_empty)
+
+    def lacks(self, variable: str) -> bool:
+        """Whether this is an average over documents of which a table of counts shows only some."""
+        is_given = variable == "avg_length" and self.given_avg_length is not None
+        return variable.startswith("avg_") and self.n_elsewhere > 0 and not is_given
 
     def including(self, terms: Sequence[str]) -> Statistics:
         """With these terms too, at a df of 0 where they are new."""

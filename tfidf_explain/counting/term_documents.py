@@ -30,6 +30,7 @@ class TermDocuments:
 
     @classmethod
     def of(cls, spellings: TermSpellings, counts: Mapping[Analyzer, Counts]) -> TermDocuments:
+        """The rows of one block that hold the term."""
         table = np.zeros((len(spellings), counts[spellings[0][0]].n_rows), np.int64)
         first = {}
         for line, (analyzer, term) in zip(table, spellings, strict=True):
@@ -48,6 +49,7 @@ class TermDocuments:
         )
 
     def then(self, later: TermDocuments, rows_before: int) -> TermDocuments:
+        """Joined with those of a later block."""
         if later.most is None:
             return self
         first = {

@@ -26,6 +26,8 @@ def _silent(task: str, done: float) -> None:
 
 @dataclass(frozen=True)
 class Workers:
+    """The threads or the cluster that a run may use."""
+
     jobs: int | None = None
     """Threads on this machine. By default, one for each core, up to 8."""
     client: Any = None
@@ -40,11 +42,12 @@ class Workers:
 
     @property
     def threads(self) -> int:
+        """How many threads to use on this machine."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return self.jobs or min(cores or 1, 8)
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        """In threads, since Arrow and NumPy let go of the interpreter's lock."""
+        """The results in order, from threads: Arrow and NumPy let go of the interpreter's lock."""
         items = iter(items)
         head = list(islice(items, 2))
         if self.threads == 1 or len(head) < 2:

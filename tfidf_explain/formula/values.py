@@ -58,6 +58,7 @@ class DfLimit:
     is_share: bool
 
     def documents(self, n_docs: int) -> float:
+        """The limit as a number of documents."""
         return self.amount * n_docs if self.is_share else self.amount
 
 
@@ -103,6 +104,7 @@ class Callback:
 
     @property
     def name(self) -> str:
+        """What reports call the function."""
         return str(getattr(self.function, "__name__", type(self.function).__name__)).strip("<>")
 
 
@@ -110,10 +112,14 @@ class Callback:
 class StoredIdf:
     """The idf that a fitted model holds, less its offset."""
 
-    terms: TermList
+    terms: TermList | None
+    """None under hashing, where there is a value for each column."""
     values: Any
     otherwise: Expression
-    """For terms that the model lacks, which a step of a walk can bring in."""
+    """What the model's settings say. It serves for terms that a step of a walk brings in."""
+    n_docs: int | None = None
+    df: Any = None
+    """With `n_docs`, what gives the values by that expression, where they could be solved for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,11 +134,25 @@ class TypedDocuments(Documents):
     """Those written out in formula text, which compare by value and print back."""
 
 
+@dataclass(frozen=True, eq=False)
+class StoredCounts(Documents):
+    """What a fitted model keeps of its training documents, whose `items` are only their numbers."""
+
+    terms: tuple[str, ...]
+    df: Any
+    cf: Any
+
+    @classmethod
+    def of(cls, n_docs: int, terms: tuple[str, ...], df: Any, cf: Any = None) -> StoredCounts:
+        """Each term's df and total count. A model that keeps no totals has no use for them."""
+        return cls(range(n_docs), terms, df, df if cf is None else cf)
+
+
 FitSource = Source | str | Documents
 
 
 def fit_path(name: str) -> Path:
-    """Formula text is UTF-8 even in a locale whose file names are ASCII."""
+    """The path that formula text names, which is UTF-8 even in a locale of ASCII file names."""
     try:
         return Path(os.fsdecode(os.fsencode(name)))
     except UnicodeEncodeError:
@@ -140,7 +160,7 @@ def fit_path(name: str) -> Path:
 
 
 def readable_names(text: str) -> str:
-    """The other way: with file names that such a locale left as raw bytes read as UTF-8."""
+    """The text, with file names that an ASCII locale left as raw bytes read as UTF-8."""
     keep = "surrogateescape"
     return re.sub("[\udc80-\udcff]+", lambda m: m[0].encode(errors=keep).decode(errors=keep), text)
 
@@ -149,12 +169,15 @@ def is_opaque(value: object) -> bool:
     """Whether only a live object can hold the value, so that formula text cannot say it."""
     if isinstance(value, TermList):
         return value.stored
+    if isinstance(value, tuple):
+        return any(isinstance(each, StoredCounts) for each in value)
     return isinstance(value, StoredIdf) or (
         isinstance(value, Callback) and value.function is not str.split
     )
 
 
 def stop_list_names() -> list[str]:
+    """The names of the stop lists that ship with the package."""
     return sorted(path.stem for path in STOP_LISTS.glob("*.txt"))
 
 

@@ -24,7 +24,7 @@ _kinds = np.zeros(0x110000, np.uint8)
 
 
 def kind_of(character: str) -> int:
-    """UNSTABLE is for a character that NFC may change."""
+    """A character's kind. UNSTABLE is for one that NFC may change."""
     name, category = unicodedata.name(character, ""), unicodedata.category(character)
     kind = _KNOWN | UNSTABLE * (not unicodedata.is_normalized("NFC", character))
     if category in ("Mn", "Mc") and "VARIATION SELECTOR" not in name:
@@ -48,6 +48,7 @@ class Characters:
             self.kinds = _kinds.take(self.codes)
 
     def are(self, kinds: int) -> Mask:
+        """Whether each character is of this kind."""
         found: Mask = self.kinds & kinds != 0
         return found
 
@@ -64,4 +65,5 @@ class Characters:
         return follows[:-1]
 
     def marks_in_words(self) -> Mask:
+        """Whether each character is a combining mark that belongs to a letter."""
         return self.are(MARK) & self.follow(self.are(LETTER | MARK))

@@ -46,6 +46,7 @@ _WITHOUT_SPACES = ("THAI", "LAO", "KHMER", "MYANMAR")
     "count character n-grams.",
 )
 def cut_words(subject: Subject) -> Hazard | None:
+    """Finds words that the tokenizer breaks at a combining mark."""
     if subject.counts_characters:
         return None
     return Hazard(partial(_spot, subject.analyzer), partial(_claim, subject.analyzer))

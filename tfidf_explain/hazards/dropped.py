@@ -33,6 +33,7 @@ _OFF_THE_LIST = "Take them off the stop list, or use none: idf already plays dow
     _KEEP_LETTERS,
 )
 def one_letter_words(subject: Subject) -> Hazard | None:
+    """Finds single letters that are dropped for being short."""
     if subject.counts_characters:
         return None
     return Hazard(partial(_spot_letters, subject.analyzer), partial(_claim_letters, subject))
@@ -87,6 +88,7 @@ def _claim_letters(subject: Subject, letters: list[str], _: frozenset[str]) -> C
     _OFF_THE_LIST,
 )
 def content_stop_words(subject: Subject) -> Hazard | None:
+    """Finds stop words in the corpus that may carry its meaning."""
     analyzer = subject.analyzer
     stopped = _stop_words(analyzer)
     listed = sorted(set(_CONTENT_WORDS.split()).intersection(stopped))

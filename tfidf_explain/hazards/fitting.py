@@ -60,6 +60,7 @@ def _is_stored(subject: Subject) -> bool:
     _AS_SHARE,
 )
 def max_df_one(subject: Subject) -> Hazard | None:
+    """Finds the terms that a max_df of one document drops."""
     if subject.formula.max_df != DfLimit(1, is_share=False):
         return None
     term_stats = subject.term_stats
@@ -83,6 +84,7 @@ def max_df_one(subject: Subject) -> Hazard | None:
     _MOVE_THE_CUT,
 )
 def max_features_tie(subject: Subject) -> Hazard | None:
+    """Finds the terms among which an unstable sort chooses."""
     formula = subject.formula
     if not formula.max_features or not formula.ties.startswith("numpy"):
         return None
@@ -108,6 +110,7 @@ def max_features_tie(subject: Subject) -> Hazard | None:
     _POSITIVE_IDF,
 )
 def nonpositive_idf(subject: Subject) -> Hazard | None:
+    """Finds the kept terms whose idf is 0 or negative."""
     formula, terms = subject.formula, subject.statistics.terms
     size = len(terms)
     one_of_each = Counts(terms, np.array([0, size]), np.arange(size), np.ones(size, np.int32))
@@ -127,6 +130,7 @@ def nonpositive_idf(subject: Subject) -> Hazard | None:
     _NO_HASHING,
 )
 def hash_collisions(subject: Subject) -> Hazard | None:
+    """Finds the terms that hash to the same column as another."""
     column = subject.term_stats.column
     if column is None:
         return None
@@ -144,6 +148,7 @@ def hash_collisions(subject: Subject) -> Hazard | None:
     _FIT_AGAIN,
 )
 def unseen_terms(subject: Subject) -> Hazard | None:
+    """Finds the corpus's terms that the fitted documents lack."""
     formula = subject.formula
     if _is_stored(subject):
         unseen = ~subject.term_stats.kept

@@ -14,6 +14,8 @@ from tfidf_explain.weighting.sample import Sample
 
 @dataclass(frozen=True)
 class Mention:
+    """A hazard as one line in the report of another command."""
+
     rule: str
     formula: Formula
     message: str
@@ -21,6 +23,7 @@ class Mention:
 
 
 def mentions(formulas: Sequence[Formula], shown: Sample) -> tuple[Mention, ...]:
+    """The hazards of severity error that touch the documents shown."""
     batch, found = DocumentBatch(shown.counter.text), []
     errors = [rule for rule in HAZARDS if rule.severity == ERROR]
     for formula in dict.fromkeys(formulas):

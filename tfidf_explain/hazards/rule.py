@@ -15,6 +15,8 @@ LONGEST_EXAMPLE = 40
 
 @dataclass(frozen=True)
 class Claim:
+    """What a hazard's finding says, and its fix."""
+
     message: str
     """Continues "Under sklearn, ..."."""
     examples: Sequence[str]
@@ -38,6 +40,8 @@ class Hazard:
 
 @dataclass(frozen=True)
 class Rule:
+    """A name that findings can have, with its severity and explanation."""
+
     name: str
     severity: str
     summary: str
@@ -50,12 +54,15 @@ class Rule:
 def rule(
     name: str, severity: str, summary: str, explanation: str, fix: str
 ) -> Callable[[Callable[[Subject], Hazard | None]], Rule]:
+    """A decorator that makes a rule of the function which looks for its hazard."""
     return lambda inspect: Rule(name, severity, summary, explanation, fix, inspect)
 
 
 def shortened(word: str) -> str:
+    """A word, cut to the length of an example."""
     return word[:LONGEST_EXAMPLE] + "…" * (len(word) > LONGEST_EXAMPLE)
 
 
 def quoted(words: Sequence[str]) -> str:
+    """The first few words, in quotation marks."""
     return ", ".join(f'"{shortened(word)}"' for word in words[:EXAMPLES])

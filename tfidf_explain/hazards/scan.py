@@ -45,6 +45,7 @@ class Reach:
 
     @classmethod
     def of(cls, hits: Hits, first_row: int) -> Reach:
+        """The reach of one batch's hits."""
         numbers = (hits.rows[:_FIRST_FEW] + first_row + 1).tolist()
         return cls(len(hits.rows), hits.size, tuple(numbers), hits.clues)
 
@@ -53,7 +54,7 @@ class Reach:
         return Reach(self.documents + later.documents, self.size + later.size, first, clues)
 
     def is_real_share(self, n_documents: int, size: int) -> bool:
-        """As against a stray line, or a stray word in each of some long documents."""
+        """Whether it is more than a stray line, or a stray word in some long documents."""
         of_documents, of_text = self.documents / n_documents, self.size / max(size, 1)
         is_many = of_documents > 0.1 or (of_documents > 0.02 and self.documents >= 5)
         return of_text > 0.5 or (is_many and of_text > 0.005)
@@ -61,6 +62,8 @@ class Reach:
 
 @dataclass(frozen=True)
 class Detection:
+    """A hazard that was found in a corpus."""
+
     rule: Rule
     severity: str
     claim: Claim
@@ -70,11 +73,13 @@ class Detection:
 
 
 def prepared(subject: Subject, rules: Sequence[Rule]) -> list[tuple[Rule, Hazard]]:
+    """Each rule that can apply to the subject, with its hazard."""
     hazards = ((rule, rule.inspect and rule.inspect(subject)) for rule in rules)
     return [(rule, hazard) for rule, hazard in hazards if hazard]
 
 
 def scan(subject: Subject, rules: Sequence[Rule]) -> Iterator[Detection]:
+    """Looks for all the rules' hazards in one pass over the corpus."""
     subject.evaluator.prepare([subject.formula], all_rows=True)
     subject.evaluator.fit(subject.formula)  # once, before the threads start
     evaluator, hazards = subject.evaluator, prepared(subject, rules)

@@ -48,6 +48,8 @@ NO_HITS = Hits(np.zeros(0, np.int64), arrays.strings([]))
 
 
 class DocumentBatch:
+    """Consecutive documents, whose counts and weights all rules share."""
+
     def __init__(self, text: SplitBatch, first_row: int = 0) -> None:
         self.text = text
         self.first_row = first_row
@@ -56,6 +58,7 @@ class DocumentBatch:
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> DocumentBatch:
+        """A batch of just these documents."""
         return cls(SplitBatch(batch_of(documents)))
 
     @property
@@ -65,6 +68,7 @@ class DocumentBatch:
         return self.text.pieces.terms if is_text else NO_HITS.words
 
     def in_pieces(self, which: Ints) -> Hits:
+        """The hits of the pieces at these indexes."""
         if not len(which):
             return NO_HITS
         pieces = self.text.pieces
@@ -75,6 +79,7 @@ class DocumentBatch:
         return Hits(arrays.rows_with(hit, pieces.offsets), arrays.take(pieces.terms, which), size)
 
     def in_terms(self, analyzer: Analyzer, terms: Strings) -> Hits:
+        """The hits of these terms, as the analyzer counts them."""
         counts = self.counts(analyzer)
         is_hit = arrays.find(counts.terms, terms) >= 0
         return Hits(
@@ -84,6 +89,8 @@ class DocumentBatch:
 
 @dataclass(frozen=True)
 class Subject:
+    """A formula on a corpus, as a rule sees it."""
+
     evaluator: Evaluator
     formula: Formula
     only: DocumentBatch | None = None
@@ -91,24 +98,27 @@ class Subject:
 
     @property
     def analyzer(self) -> Analyzer:
+        """The formula's analyzer, before any hashing."""
         return Analyzer.of(self.formula).unhashed
 
     @property
     def counts_characters(self) -> bool:
+        """Whether the terms are character n-grams."""
         return self.formula.analyzer in ("char", "char_wb")
 
     @property
     def vocabulary(self) -> Vocabulary:
+        """What the formula has learned from the documents that it is fitted on."""
         return self.evaluator.vocabulary(self.formula)
 
     @property
     def statistics(self) -> Statistics:
-        """Of the corpus in hand, whatever the formula was fitted on."""
+        """The statistics of the corpus in hand, whatever the formula was fitted on."""
         return self.evaluator.statistics(self.analyzer)
 
     @property
     def term_stats(self) -> TermStats:
-        """Over `statistics.terms`."""
+        """What the vocabulary knows of each of `statistics.terms`."""
         return self.vocabulary.term_stats(self.statistics.terms)
 
     @property
@@ -126,6 +136,7 @@ class Subject:
         return batch.weightings[self.formula]
 
     def over_batches(self, job: Callable[[DocumentBatch], R]) -> Iterator[R]:
+        """Calls the job on each batch, and yields in order."""
         if self.only:
             return iter([job(self.only)])
         return self.evaluator.over_texts(
@@ -134,6 +145,7 @@ class Subject:
 
 
 def kept(strings: Strings, mask: Mask) -> Strings:
+    """The strings for which the mask is true."""
     return strings if mask.all() else arrays.take(strings, np.flatnonzero(mask))
 
 
@@ -144,7 +156,7 @@ def outside_ascii(strings: Strings) -> tuple[Ints, Strings]:
 
 
 def words_in(pieces: Strings) -> Tokens:
-    """As a reader counts them: without the punctuation around them."""
+    """The words in each piece, without the punctuation around them."""
     return word_tokenizer(Cut.WORDS).cut(pieces)
 
 
@@ -157,7 +169,7 @@ def tokens_of(words: Sequence[str], analyzer: Analyzer) -> Tokens | None:
 
 
 def token_lists(words: Sequence[str], analyzer: Analyzer) -> list[list[str]]:
-    """The same as lists, of which there are none if the user's function fails."""
+    """Each word's tokens as a list. There are none if the user's function fails."""
     tokens = tokens_of(words, analyzer)
     return tokens.lists() if tokens else []
 

@@ -42,6 +42,7 @@ _nfc = partial(unicodedata.normalize, "NFC")
     COMPOSE,
 )
 def two_forms(subject: Subject) -> Hazard | None:
+    """Finds words that the corpus has in two Unicode forms, which become two terms."""
     analyzer = subject.analyzer
     if subject.formula.unicode_form or subject.counts_characters:
         return None

@@ -34,6 +34,7 @@ _FIX = "Segment the text first, as with jieba or MeCab, or count character n-gra
     _FIX,
 )
 def unsegmented(subject: Subject) -> Hazard | None:
+    """Finds Chinese or Japanese clauses that become one token."""
     return None if subject.counts_characters else Hazard(partial(_spot, subject.analyzer), _claim)
 
 

@@ -1,143 +1,61 @@
-"""Turns a live scikit-learn vectorizer, or a Pipeline of counting and weighting, into a formula."""
+"""Tells which library a live object is from, and turns it into a formula."""
 
 from __future__ import annotations
 
-import dataclasses
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from importlib import import_module
 from typing import Any
 
-import numpy as np
-
 from tfidf_explain.errors import FormulaError
-from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.formula.values import StoredIdf, TermList
-from tfidf_explain.presets import sklearn
-from tfidf_explain.presets.preset import not_modelled
 
-_PRESET = sklearn.PRESETS[0]
-_COUNTS_ALONE = {"use_idf": False, "norm": None}
-_ANALYSIS_METHODS = (
-    *("build_analyzer", "build_preprocessor", "build_tokenizer", "get_stop_words", "decode"),
-    *("_word_ngrams", "_char_ngrams", "_char_wb_ngrams"),
-)
-_WEIGHING_METHODS = ("fit", "transform", "fit_transform")
-_LOST_IDF = (
-    "its transform applies no idf, although use_idf is True. It was pickled by a scikit-learn "
-    "older than 1.5, which kept the idf in _idf_diag; the installed one looks for idf_, and skips "
-    "the step when that is missing. The numbers here are the ones it now gives. Fit it again, or "
-    "set idf_ to the diagonal of _idf_diag"
-)
+_MODULES = {"gensim": "gensim_models", "rank_bm25": "bm25_indexes", "bm25s": "bm25_indexes"}
 
 
-def parts_of(model: Any) -> tuple[Any, Any]:
-    """The step that counts, and the one that weighs (None for counts alone)."""
-    from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
-    from sklearn.pipeline import Pipeline
-
-    steps = [model]
-    if isinstance(model, Pipeline):
-        steps = [step for _, step in model.steps if step is not None and step != "passthrough"]
-    match steps:
-        case [TfidfVectorizer() as vectorizer]:
-            return vectorizer, vectorizer
-        case [CountVectorizer() as counter]:
-            return counter, None
-        case [CountVectorizer() as counter, TfidfTransformer() as weigher] if not isinstance(
-            counter, TfidfVectorizer
-        ):
-            return counter, weigher
-    found = ", ".join(type(step).__name__ for step in steps)
-    raise FormulaError(
-        f"{found} is not modelled: a formula is text, a TfidfVectorizer, or a Pipeline of a "
-        "CountVectorizer and a TfidfTransformer.",
-        "leave out the later steps, as in pipeline[:-1]" if len(steps) > 1 else "",
-    )
+def is_model(value: Any) -> bool:
+    """Whether a value is one live model. A pair counts if it is a gensim model and its dictionary,
+    or a scikit-learn model and, as a tuple, the name of one of its vectorizers."""
+    if isinstance(value, list | tuple):
+        return bool(gensim_pair(value) or _picked(value))
+    return hasattr(type(value), "fit") or package_of(value) is not None
 
 
-def formula_of(model: Any, name: str | None = None) -> Formula:
-    counter, weigher = parts_of(model)
-    try:
-        formula = _PRESET.formula(_arguments(counter, weigher))
-    except AttributeError as error:
-        raise not_modelled("this vectorizer", f"it is incomplete ({error})") from None
-    # A fixed vocabulary gives an unfitted vectorizer a vocabulary_ too, but no weigher.
-    fitted = weigher if weigher is not counter else getattr(counter, "_tfidf", None)
-    has_weights = weigher is None or hasattr(fitted, "n_features_in_") or hasattr(fitted, "idf_")
-    if not (hasattr(counter, "vocabulary_") and has_weights):
-        for step in (counter, weigher):
-            if _overrides(step, _WEIGHING_METHODS):
-                raise FormulaError(
-                    f"{type(step).__name__} fits or transforms in its own way.",
-                    "fit it first, so that its own numbers can be checked",
-                )
-        return formula
-    columns = counter.vocabulary_
-    if not all(isinstance(term, str) for term in columns):
-        raise not_modelled("this vectorizer", "its terms are not all text")
-    terms = TermList(tuple(sorted(columns, key=columns.__getitem__)), stored=True)
-    stored: dict[str, Any] = {"vocabulary": terms}
-    fault = None
-    if fitted is not None:
-        # The fitted step has its own copy of the switches, and set_params does not reach it.
-        switches = {key: getattr(fitted, key) for key in ("norm", "sublinear_tf", "smooth_idf")}
-        arguments = _arguments(counter, weigher) | switches | {"use_idf": True}
-        formula = _PRESET.formula(arguments)
-        idf = getattr(fitted, "idf_", None)
-        assert isinstance(formula.idf, Expression)
-        stored["idf"] = idf if idf is None else StoredIdf(terms, np.asarray(idf) - 1, formula.idf)
-        if idf is None and fitted.use_idf:
-            fault = _LOST_IDF
-    formula = formula.replace(**stored)
-    assert formula.origin is not None
-    origin = dataclasses.replace(
-        formula.origin,
-        text=name or f"<fitted {type(model).__name__}>",
-        values=formula.values(),
-        refusals={},
-        notes=(),
-        model=model,
-        fault=fault,
-    )
-    return formula.replace(origin=origin)
+def package_of(value: Any) -> str | None:
+    """The library, other than scikit-learn, that a value's class or a base class is from."""
+    packages = (each.__module__.partition(".")[0] for each in type(value).__mro__)
+    return next((name for name in packages if name in _MODULES), None)
 
 
-def _overrides(step: Any, methods: tuple[str, ...]) -> bool:
-    """Whether the object, or a class of the user's, replaces one of scikit-learn's methods."""
-    own = (each for each in type(step).__mro__ if not each.__module__.startswith("sklearn."))
-    return any(name in getattr(owner, "__dict__", ()) for owner in (step, *own) for name in methods)
+def gensim_pair(value: Any) -> tuple[Any, Any] | None:
+    """A gensim model and its dictionary, from a pair in either order."""
+    if isinstance(value, list | tuple) and len(value) == 2:
+        for model, words in (value, value[::-1]):
+            is_model = package_of(model) == "gensim" and not isinstance(model, Mapping)
+            if is_model and isinstance(words, Mapping):
+                return model, words
+    return None
 
 
-def _as_literal(value: Any) -> Any:
-    """NumPy's values and other collections as plain Python, which formula text can say."""
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, Mapping):
-        return {_as_literal(key): _as_literal(item) for key, item in value.items()}
-    if isinstance(value, set | frozenset):
-        return sorted(map(_as_literal, value), key=str)
-    if isinstance(value, Collection) and not isinstance(value, str):
-        return (tuple if isinstance(value, tuple) else list)(map(_as_literal, value))
-    return value
+def formula_of(model: Any, pick: str | None = None) -> Formula:
+    """The formula of a live model. `pick` names one of several vectorizers in it."""
+    model, pick = _picked(model) or (model, pick)
+    package = "gensim" if gensim_pair(model) else package_of(model)
+    if package is None:
+        from tfidf_explain.models import sklearn_models
+
+        return sklearn_models.formula_of(model, pick)
+    if pick is not None:
+        raise FormulaError(f"a {package} model has no parts to pick from.", f"leave out {pick!r}")
+    formula: Formula = import_module(f"{__package__}.{_MODULES[package]}").formula_of(model)
+    return formula
 
 
-def _arguments(counter: Any, weigher: Any) -> dict[str, Any]:
-    """Those that differ from the defaults."""
-    switches = sklearn.WEIGHTING_SWITCHES.keys() - {"binary"}
-    given = {name: getattr(counter, name) for name in _PRESET.arguments if name not in switches}
-    given |= (
-        _COUNTS_ALONE if weigher is None else {n: getattr(weigher, n) for n in sorted(switches)}
-    )
-    given = {name: v if callable(v) else _as_literal(v) for name, v in given.items()}
-    dtype = np.dtype(given["dtype"])
-    if dtype.kind != "f":
-        # Integer counts are weighed in float64. Only the order of a tie at max_features shows them.
-        dtype = np.dtype("int64" if given["max_features"] and weigher is not counter else "float64")
-    given["dtype"] = dtype.name
-    if _overrides(counter, _ANALYSIS_METHODS):
-        given["analyzer"] = counter.build_analyzer()
-    return {
-        name: value
-        for name, value in given.items()
-        if type(value) is not type(default := _PRESET.arguments[name].default) or value != default
-    }
+def _picked(value: Any) -> tuple[Any, str] | None:
+    """Two formulas can come as a tuple too, so the text must not be one."""
+    match value:
+        case tuple([model, str(name)]) if hasattr(type(model), "fit"):
+            from tfidf_explain.models.pipelines import vectorizers_in
+
+            if len(vectorizers_in(model)) > 1:
+                return model, name
+    return None

@@ -21,7 +21,7 @@ _LOCK_SECONDS = 20
 
 
 def read_whole(path: str) -> bytes:
-    """For a config or a baseline."""
+    """The content of a config or a baseline, which must not be huge."""
     if not os.path.isfile(path):  # noqa: PTH113
         raise InputError(f"cannot read {path}: it is not a file.")
     try:
@@ -34,7 +34,18 @@ def read_whole(path: str) -> bytes:
     return data
 
 
+def matching(pattern: str, folder: str = "") -> list[str]:
+    """The names that a glob stands for, from a folder. A name that exists is no pattern, and one
+    that matches nothing stands for itself, to be reported as a missing file."""
+    if os.path.lexists(Path(folder, pattern)):
+        return [pattern]
+    import glob
+
+    return sorted(glob.glob(pattern, root_dir=folder or None, recursive=True)) or [pattern]  # noqa: PTH207
+
+
 def refuse_if_input(output: PathLike, inputs: Iterable[PathLike]) -> None:
+    """Stops if writing the output would replace an input, or add to a folder of them."""
     target = Path(os.path.realpath(output))
     for name in inputs:
         if not os.path.exists(name):  # noqa: PTH110 - unlike Path's, this never raises

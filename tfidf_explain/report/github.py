@@ -45,6 +45,7 @@ def render(result: Check) -> str:
 
 
 def append_summary(path: str, markdown: str) -> None:
+    """Adds as much of a report to the step summary as GitHub will take."""
     data = b"\n" + markdown.encode()
     try:
         with Path(path).open("ab") as file:

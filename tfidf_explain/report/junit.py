@@ -14,6 +14,7 @@ _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
 
 
 def render(result: Check) -> str:
+    """The whole XML document."""
     suite, document = TestSuite("tfidf-explain"), JUnitXml()
     suite.add_testcases([_case(outcome) for outcome in result.checks])
     document.add_testsuite(suite)

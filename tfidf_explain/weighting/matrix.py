@@ -32,6 +32,7 @@ class Matrix:
 
     @classmethod
     def of(cls, weighting: Weighting) -> Matrix:
+        """The weights of the cells that a weighting lists."""
         counts, listed = weighting.rows.counts, weighting.rows.listed
         if listed.all():
             return cls(counts.terms, counts.offsets, counts.columns, weighting.weight)
@@ -40,10 +41,12 @@ class Matrix:
 
     @property
     def n_rows(self) -> int:
+        """The number of documents."""
         return len(self.offsets) - 1
 
     @property
     def is_finite(self) -> bool:
+        """Whether no weight is infinite or NaN."""
         return bool(np.isfinite(self.values).all())
 
     def zero_rows(self) -> Ints:
@@ -55,6 +58,7 @@ class Matrix:
         return arrays.rows_with(np.isnan(self.values), self.offsets)
 
     def keys(self) -> Ints:
+        """A number for each cell, which sorts by row and then by column."""
         return arrays.cell_keys(arrays.rows_of(self.offsets), self.columns)
 
     def listed_terms(self) -> Strings:
@@ -62,15 +66,17 @@ class Matrix:
         return arrays.take(self.terms, np.flatnonzero(np.bincount(self.columns)))
 
     def between(self, start: int, stop: int) -> Matrix:
+        """The rows from `start` up to `stop`."""
         offsets = self.offsets[start : stop + 1]
         return self._of_cells(slice(offsets[0], offsets[-1]), offsets - offsets[0])
 
     def pick(self, rows: Ints) -> Matrix:
+        """These rows, in this order."""
         sizes = self.offsets[rows + 1] - self.offsets[rows]
         return self._of_cells(arrays.ranges(self.offsets[rows], sizes), arrays.offsets_of(sizes))
 
     def renumbered(self, terms: Strings, new_column: Ints) -> Matrix:
-        """Over other terms, with each row in their order."""
+        """The same weights over other terms, with each row in their order."""
         moved = replace(self, terms=terms, columns=new_column[self.columns].astype(np.int32))
         return moved._of_cells(arrays.order_within_rows(moved.keys(), self.offsets), self.offsets)
 
@@ -80,6 +86,7 @@ class Matrix:
         return Matrix(self.terms, offsets, columns, values, units, self.zero_unit)
 
     def documents(self) -> Iterator[dict[str, float]]:
+        """Each row as a dict from term to weight."""
         for start in range(0, self.n_rows, 4096):
             part = self.between(start, start + 4096)
             names, values = arrays.take(self.terms, part.columns).to_pylist(), part.values.tolist()
@@ -88,7 +95,7 @@ class Matrix:
 
 
 def whole_matrix(evaluator: Evaluator, formula: Formula) -> Matrix:
-    """With the vocabulary's columns, in its order."""
+    """A formula's weights for the whole corpus, with the vocabulary's columns in its order."""
     evaluator.prepare([formula], all_rows=True)
     refuse_as_library(evaluator, formula)
     terms = _columns(evaluator, formula)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import Source
+from tfidf_explain.formula.variables import MEANINGS
 from tfidf_explain.presets.preset import (
     CROSSED_DF_LIMITS,
     EMPTY_DOCUMENT,
@@ -18,7 +20,9 @@ from tfidf_explain.weighting.vocabulary import Vocabulary
 
 
 def refuse_as_library(evaluator: Evaluator, formula: Formula) -> None:
-    """Raises where the formula's library would. `custom(...)` always has a value."""
+    """Raises where the formula's library would, or where a table lacks an average that it needs."""
+    if evaluator.corpus.is_counts:
+        _require_averages(formula, evaluator.vocabulary(formula).statistics)
     if formula.origin is None or formula.changes:
         return
     refusals, vocabulary = formula.origin.refusals, evaluator.vocabulary(formula)
@@ -45,6 +49,19 @@ def refuse_as_library(evaluator: Evaluator, formula: Formula) -> None:
         raise FormulaError(
             f"{formula}: {refusals[INFINITE_IDF]}.",
             "a term of the vocabulary is in no fitted document: remove it, or smooth the idf",
+        )
+
+
+def _require_averages(formula: Formula, statistics: Statistics) -> None:
+    for name in filter(statistics.lacks, filter(formula.uses, MEANINGS)):
+        shown, total = statistics.n_counted, statistics.n_counted + statistics.n_elsewhere
+        raise FormulaError(
+            f"{formula} needs {name}, an average over all {total:,} documents, and the table "
+            f"shows only {shown:,}.",
+            "give the collection's average length with --avg-length"
+            if name == "avg_length"
+            else f"--avg-length gives only the mean of tokens: write the number for {name} in "
+            "the formula, as pivot= where it has one",
         )
 
 

@@ -16,7 +16,9 @@ from tfidf_explain.weighting.vocabulary import Vocabulary
 
 
 class CountedRows:
-    """Dropped terms and zero counts keep their cells, so that every stage lines up with `counts`
+    """Some documents' counts, with what a vocabulary knows of their terms.
+
+    Dropped terms and zero counts keep their cells, so that every stage lines up with `counts`
     and a cell without a weight can be explained like any other."""
 
     def __init__(self, counts: Counts, vocabulary: Vocabulary, unseen: str) -> None:
@@ -42,33 +44,39 @@ class CountedRows:
 
     @cached_property
     def is_plain(self) -> bool:
+        """Whether every cell is part of its document's vector."""
         return bool(self.member.all())
 
     def take_lengths(self, lengths: Floats) -> None:
-        """For lengths that were not measured in tokens."""
+        """Sets the documents' lengths, where they were not measured in tokens."""
         self._of_rows["length"] = lengths
 
     def of_terms(self, name: str) -> Ints:
+        """The `df` or the `cf` of each cell's term."""
         return (self.term_stats.df if name == "df" else self.term_stats.cf)[self.counts.columns]
 
     def of_rows(self, name: str) -> Floats:
+        """A variable such as `length`, for each document."""
         if name not in self._of_rows:
             self._of_rows[name] = self._measure(name)
         return self._of_rows[name]
 
     def spread(self, of_rows: Any) -> Any:
-        """From a value for each row to one for each cell."""
+        """A value for each cell, from one for each row."""
         return np.repeat(of_rows, np.diff(self.counts.offsets))
 
     def members_only(self, of_cells: Any) -> Any:
+        """The values, with 0 for cells that are no part of their document's vector."""
         return of_cells if self.is_plain else np.where(self.member, of_cells, 0)
 
     def total(self, of_cells: Any, combine: np.ufunc = np.add) -> Floats:
+        """The sum, or another combination, of the values in each document's vector."""
         return arrays.reduce_runs(combine, self.members_only(of_cells), self.counts.offsets)
 
     def total_in_any_order(self, sizes: Floats) -> Floats:
-        """Of values that are not negative. The order of a row's cells depends on its block, so
-        each value is split into two parts that add up without rounding (Demmel and Nguyen)."""
+        """Each row's sum of values that are not negative, whatever the order of its cells.
+
+        Each value is split into two parts that add up without rounding (Demmel and Nguyen)."""
         with np.errstate(all="ignore"):
             most = self.total(sizes, np.maximum) * np.diff(self.counts.offsets)
             bound = self.spread(np.ldexp(1.0, np.frexp(most)[1]))

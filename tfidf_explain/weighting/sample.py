@@ -81,17 +81,35 @@ class Sample:
 
 
 def document_numbers(evaluator: Evaluator, docs: Sequence[int | str]) -> list[int]:
-    """An int is a number. Text is one of the corpus's own ids or, failing that, a number."""
-    by_id = evaluator.numbers_of([doc for doc in docs if isinstance(doc, str)])
+    """The number of each document. An int is a number. Text is one of the corpus's own ids or,
+    failing that, a number, unless the two could be mixed up, as with a shuffled pandas index."""
+    corpus = evaluator.corpus
+    is_indexed = corpus.line_word != "line" and not (corpus.path or corpus.options.id_column)
+    by_id = evaluator.numbers_of([str(doc) for doc in docs if is_indexed or isinstance(doc, str)])
+    ids = evaluator.ids() if is_indexed and docs else None
+    has_numbers_for_ids = ids is not None and _is_number(ids[0].as_py())
     numbers = []
     for doc in docs:
         if isinstance(doc, str) and doc in by_id:
             numbers.append(by_id[doc])
-        elif str(doc).lstrip("-").isdecimal() and len(str(doc)) < 20 and "--" not in str(doc):
-            numbers.append(int(doc))
-        else:
+        elif not _is_number(doc) or (isinstance(doc, str) and has_numbers_for_ids):
             raise InputError(
-                f"there is no document {doc!r} in {evaluator.corpus.name}.",
-                "give its number, counted from 1, or its id from --id-column",
+                f"there is no document {doc!r} in {corpus.name}.",
+                "a string is a label of the index, and an integer a position from 1"
+                if ids is not None
+                else "give its number, counted from 1, or its id from --id-column",
             )
+        elif is_indexed and by_id.get(str(doc), doc) != doc and not isinstance(doc, str):
+            raise InputError(
+                f"document {doc} could be the one at position {doc}, or the one that the index "
+                f"labels {doc}, at position {by_id[str(doc)]:,}.",
+                f"write '{doc}' for the label; for positions, give the texts without their index, "
+                "as with .tolist()",
+            )
+        else:
+            numbers.append(int(doc))
     return numbers
+
+
+def _is_number(doc: object) -> bool:
+    return str(doc).removeprefix("-").isdecimal() and len(str(doc)) < 20

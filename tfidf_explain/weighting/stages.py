@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from tfidf_explain import arrays
-from tfidf_explain.arrays import Floats
+from tfidf_explain.arrays import Floats, Ints
 from tfidf_explain.formula import variables
 from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.formula.values import StoredIdf
+from tfidf_explain.formula.values import StoredIdf, is_opaque
 from tfidf_explain.weighting import lucene
 from tfidf_explain.weighting.arithmetic import Scope, evaluate
 from tfidf_explain.weighting.rows import CountedRows
@@ -47,13 +47,16 @@ class Weighting:
     avg_l2: float = 0.0
 
     def variable(self, name: str) -> Any:
-        """One value, or one for each row, or one for each cell, as the name implies."""
+        """A variable's value: one, or one for each row or each cell, as its name implies."""
         if name in variables.CONSTANTS:
             return getattr(self.formula, name)
         if name == "N" and self.formula.n_docs:
             return self.formula.n_docs
         if name in variables.OF_CORPUS:
-            return self.rows.vocabulary.variable(name)
+            statistics = self.rows.vocabulary.statistics
+            if name == "avg_length" and statistics.given_avg_length:
+                return statistics.given_avg_length
+            return np.nan if statistics.lacks(name) else self.rows.vocabulary.variable(name)
         if name in variables.OF_TERM:
             return self.rows.of_terms(name)
         if name in variables.OF_DOCUMENT:
@@ -70,20 +73,23 @@ class Weighting:
 
     @cached_property
     def tf(self) -> Floats:
+        """Each cell's term frequency, with any boost."""
         tf = self.bare_tf if self.formula.boost == 1 else self.bare_tf * self.formula.boost
         return self._where_valued(self._stored(tf))
 
     @cached_property
     def bare_tf(self) -> Floats:
+        """Each cell's term frequency, before any boost."""
         return self._of_cells(self._evaluate(self.formula.tf, self._cell_scope))
 
     @cached_property
     def bare_idf(self) -> Floats:
-        """With its offset, and before any floor."""
+        """Each cell's idf, with its offset and before any floor."""
         return self._of_cells(self._idf_over(self._cell_scope, self.rows.counts.terms, self._take))
 
     @cached_property
     def idf(self) -> Floats:
+        """Each cell's idf, with its offset and any floor."""
         formula, rows, idf = self.formula, self.rows, self.bare_idf
         if formula.idf is None:
             return self._stored(idf)
@@ -99,10 +105,12 @@ class Weighting:
 
     @property
     def mean_idf(self) -> float:
+        """The vocabulary's mean idf, before any floor."""
         return self.rows.vocabulary.remember(("mean_idf", self.formula), None, self._mean_idf)
 
     @cached_property
     def raw(self) -> Floats:
+        """Each cell's tf × idf."""
         with np.errstate(all="ignore"):
             if self.formula.rounding == "by_subtraction":
                 return self._where_valued(
@@ -117,22 +125,46 @@ class Weighting:
 
     @cached_property
     def norm(self) -> Floats:
+        """What each document's raw weights are divided by."""
         return np.broadcast_to(self.divisor(self.variable), self.rows.counts.n_rows)
 
     @cached_property
     def weight(self) -> Floats:
+        """Each cell's final weight."""
         if self.formula.norm is None:
             return self.raw
         with np.errstate(all="ignore"):
             return self._where_valued(self._stored(self.raw / self.rows.spread(self.norm)))
 
+    @property
+    def fitted_n_docs(self) -> int | None:
+        """N. None for a fitted model that neither keeps it nor lets it be solved for."""
+        formula = self.formula
+        if not is_opaque(formula.fit):
+            if isinstance(formula.idf, StoredIdf):
+                return formula.idf.n_docs
+            if formula.idf is None and is_opaque(formula.vocabulary):
+                return None
+        return self.rows.vocabulary.n_docs
+
+    def fitted_df(self, cell: int) -> int | None:
+        """The df of a cell's term among the documents that were fitted, if N is known."""
+        idf, counts = self.formula.idf, self.rows.counts
+        if self.fitted_n_docs is None:
+            return None
+        if not isinstance(idf, StoredIdf) or idf.df is None:
+            return int(self.rows.of_terms("df")[cell])
+        place = self._places_in(idf, counts.terms)[counts.columns[cell]]
+        return int(idf.df[place]) if place >= 0 else None
+
     def bare_norm(self, scope: Scope) -> Any:
+        """The value of the norm's expression, which may be 0."""
         if self.formula.norm is None:
             return np.float64(1)
         return evaluate(self.formula.norm, scope, self.formula.log_base)
 
     def divisor(self, scope: Scope) -> Any:
-        """A norm of 0 leaves a document's weights as they are."""
+        """The norm, or 1 where it is 0, which leaves a document's weights as they are."""
         norm = self.bare_norm(scope)
         return np.where(norm == 0, 1, norm)
 
@@ -172,15 +204,20 @@ class Weighting:
         if idf is None:
             return np.float64(1)
         if isinstance(idf, StoredIdf):
-            found = take(
-                self.rows.vocabulary.remember(
-                    idf, terms, lambda: arrays.find(terms, arrays.strings(idf.terms.terms))
-                )
-            )
+            found = take(self._places_in(idf, terms))
             values = np.where(found >= 0, idf.values[found], self._evaluate(idf.otherwise, scope))
         else:
             values = self._evaluate(idf, scope)
         return values + self.formula.idf_offset if self.formula.idf_offset else values
+
+    def _places_in(self, idf: StoredIdf, terms: arrays.Strings) -> Ints:
+        """Where each term is among the stored values, or -1."""
+
+        def look_up() -> Ints:
+            assert idf.terms is not None
+            return arrays.find(terms, arrays.strings(idf.terms.terms))
+
+        return self.rows.vocabulary.remember(idf, terms, look_up)
 
     def _mean_idf(self) -> float:
         vocabulary = self.rows.vocabulary

@@ -20,6 +20,8 @@ _LARGEST_NUMBER = 1e200
 
 @dataclass(frozen=True)
 class Record:
+    """What a baseline keeps of one corpus under one formula."""
+
     place: str
     """A digest of the way from the baseline to the corpus."""
     documents: int
@@ -37,12 +39,14 @@ class Record:
 
 
 def dumps(records: Sequence[Record]) -> bytes:
+    """The content of a baseline file with these records."""
     corpora = [asdict(record) for record in sorted(records, key=lambda record: record.place)]
     document = {"format": FORMAT, "version": VERSION, "corpora": corpora}
     return json.dumps(document, indent=1, allow_nan=False).encode() + b"\n"
 
 
 def loads(data: bytes, name: str) -> list[Record]:
+    """The records in a baseline file's content. `name` is for errors."""
     try:
         document = json.loads(data)
     except (ValueError, RecursionError):

@@ -16,6 +16,7 @@ from tfidf_explain.weighting.summary import CorpusSummary
 
 
 def finding(rule: Rule, message: str, explained_by: Invocation) -> Finding:
+    """A finding about a whole corpus, with its rule's own severity and fix."""
     return Finding(
         rule=rule.name,
         severity=rule.severity,
@@ -51,6 +52,7 @@ def nan_rows(
 
 
 def faults(corpus: CorpusSummary, verifications: Iterable[Verification]) -> Iterator[Finding]:
+    """A finding for each model that departs from its settings."""
     for each in verifications:
         if each.finding:
             explain = Invocation("explain", corpus, {"formula": each.formula})
@@ -58,5 +60,6 @@ def faults(corpus: CorpusSummary, verifications: Iterable[Verification]) -> Iter
 
 
 def faults_of(evaluator: Evaluator, formula: Formula) -> Iterator[Finding]:
+    """Verifies a formula's live model, if it has one, and yields any fault."""
     if verifications := verify_across(evaluator, formula):
         yield from faults(CorpusSummary.of(evaluator), verifications)

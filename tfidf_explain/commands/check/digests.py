@@ -14,7 +14,7 @@ from tfidf_explain import arrays
 from tfidf_explain.arrays import Strings
 from tfidf_explain.formula.model import DEFAULTS, TOKENS, VOCABULARY, WEIGHTING, Formula
 from tfidf_explain.formula.spelling import spell_parameter
-from tfidf_explain.formula.values import Source, StoredIdf, TermList
+from tfidf_explain.formula.values import FitSource, Source, StoredCounts, StoredIdf, TermList
 from tfidf_explain.read.corpus import Batch
 from tfidf_explain.weighting.evaluator import Evaluator
 
@@ -24,11 +24,12 @@ _DIGITS = 16
 
 
 def digest(data: bytes) -> str:
+    """The first 64 bits of the data's SHA-256, in hexadecimal."""
     return hashlib.sha256(data).hexdigest()[:_DIGITS]
 
 
 def term_keys(terms: Strings) -> Keys:
-    """48 bits for each term."""
+    """A hash of 48 bits for each term."""
     import mmh3
 
     keys = (mmh3.hash64(term, signed=False)[0] >> 16 for term in terms.to_pylist())
@@ -44,7 +45,7 @@ def mixed(keys: Keys, salts: Any) -> Keys:
 
 
 def documents_digest(batches: Iterable[Batch]) -> str:
-    """Of the documents alone: not of their file's name, format or line ends, nor of their ids."""
+    """A digest of the documents alone, whatever their file's name, format, line ends or ids."""
     text, *shape = streams = [hashlib.sha256() for _ in range(4)]
     for batch in batches:
         text.update(arrays.bytes_in(batch.strings).data)
@@ -55,15 +56,19 @@ def documents_digest(batches: Iterable[Batch]) -> str:
     return digest(b"".join(stream.digest() for stream in streams))
 
 
+def _fit_digest(evaluator: Evaluator, source: FitSource) -> str:
+    if isinstance(source, StoredCounts):
+        counts = zip(source.terms, source.df.tolist(), source.cf.tolist(), strict=True)
+        return digest(json.dumps([len(source.items), sorted(counts)]).encode())
+    return source.name if source is Source.CORPUS else documents_digest(evaluator.batches(source))
+
+
 def parameters_of(evaluator: Evaluator, formula: Formula) -> dict[str, str]:
     """The parameters of the weights that are not at their defaults; terms and paths as digests."""
 
     def spelled(name: str, value: Any) -> str:
         if name == "fit":
-            return ", ".join(
-                each.name if each is Source.CORPUS else documents_digest(evaluator.batches(each))
-                for each in value
-            )
+            return ", ".join(_fit_digest(evaluator, each) for each in value)
         if isinstance(value, TermList):
             return value.name or digest(json.dumps(value.terms).encode())
         if isinstance(value, StoredIdf):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from tfidf_explain.analysis.analyzer import Analyzer
@@ -17,7 +17,6 @@ from tfidf_explain.formula.spelling import spell_parameter
 from tfidf_explain.formula.values import Cut
 from tfidf_explain.hazards.rule import EXAMPLES, NOTE, quoted
 from tfidf_explain.models import verification
-from tfidf_explain.read.corpus.documents import contents_of
 from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.matrix import Matrix
@@ -39,10 +38,11 @@ class Baseline:
 
     @property
     def in_place(self) -> Record | None:
+        """The record under this corpus's own name, if there is one."""
         return next((each for each in self.records if each.place == self.place), None)
 
     def record_for(self, text: str) -> Record | None:
-        """A corpus that was renamed is known by its text."""
+        """The corpus's own record or, since it may have been renamed, one with the same text."""
         return self.in_place or next((each for each in self.records if each.text == text), None)
 
 
@@ -53,15 +53,18 @@ def check_drift(
     tolerance: Callable[[Tolerance], Tolerance],
     update: bool,
 ) -> tuple[Outcome, Record | None]:
-    """With the record to keep, under `update`. `tolerance` overrides the default one."""
+    """The outcome, and under `update` the record to keep. `tolerance` amends the default one."""
     refuse_as_library(evaluator, formula)
     corpus, text = CorpusSummary.of(evaluator), documents_digest(evaluator.batches())
     old = baseline.in_place if update else baseline.record_for(text)
     dtypes = formula.dtype, old.parameters.get("dtype", "") if old else ""
     default = Tolerance().for_float32(any("float32" in each for each in dtypes))
     allowed = tolerance(default)
-    is_real = verification.can_run(evaluator, formula)
-    weights = Fingerprint(_blocks(evaluator, formula, is_real), allowed)
+    library, blocks = verification.real_weights(evaluator, formula) or (
+        baseline.own_library,
+        evaluator.over_corpus([formula], lambda _, weighting: Matrix.of(weighting)),
+    )
+    weights = Fingerprint(blocks, allowed)
     totals = weights.term_totals()
     new = Record(
         place=baseline.place,
@@ -69,7 +72,7 @@ def check_drift(
         text=text,
         preset=formula.origin.preset if formula.origin else "custom",
         parameters=parameters_of(evaluator, formula),
-        library=verification.library_version() if is_real else baseline.own_library,
+        library=library,
         cells=weights.cells,
         cell_sums=weights.cell_sums(),
         term_totals=totals,
@@ -93,13 +96,6 @@ def check_drift(
     # Keeping a record that still holds stops another processor's last digits from making a diff.
     kept = old if old and is_same and not _what_moved(old, new) else new
     return outcome, kept if update and new.cell_sums and not weights.nan_rows else None
-
-
-def _blocks(evaluator: Evaluator, formula: Formula, is_real: bool) -> Iterator[Matrix]:
-    if not is_real:
-        return evaluator.over_corpus([formula], lambda _, weighting: Matrix.of(weighting))
-    transform = verification.real_transform(evaluator, formula)
-    return (transform(contents_of(batch, list)) for batch in evaluator.batches())
 
 
 def _what_moved(old: Record, new: Record) -> dict[str, str]:

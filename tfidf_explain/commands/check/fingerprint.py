@@ -42,21 +42,25 @@ class Fingerprint:
             first_row += block.n_rows
 
     def cell_sums(self) -> dict[str, float]:
+        """The sum in each bucket, as a baseline stores it."""
         return _sparse(self._sums, _SUM_DIGITS)
 
     def matches(self, cell_sums: Mapping[str, float]) -> bool:
         # Errors within the tolerance add up to no more than the first, and seldom to the second.
+        """Whether stored sums are these, within the tolerance."""
         allowed = np.minimum(self._slack, _DEVIATIONS * np.sqrt(self._squared_slack))
         gaps = np.abs(self._sums - _dense(cell_sums, CELL_BUCKETS))
         return bool((gaps <= allowed + self._tolerance.atol).all())
 
     def term_totals(self) -> dict[str, float]:
+        """The total weights of the heaviest terms, by their digests."""
         heaviest = np.argsort(-np.abs(self.totals).astype(np.float32), kind="stable")
         places = np.sort(heaviest[:_LISTED_TERMS])
         pairs = zip(self.keys[places].tolist(), self.totals[places].tolist(), strict=True)
         return {f"{key:012x}": _rounded(total, _TOTAL_DIGITS) for key, total in pairs}
 
     def term_sketch(self, listed: Mapping[str, float]) -> dict[str, float]:
+        """A sketch of the totals of the terms that are not listed."""
         return _sparse(self._sketch(~np.isin(self.keys, _keys_in(listed))), _TOTAL_DIGITS)
 
     def moves(

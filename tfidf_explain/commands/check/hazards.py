@@ -24,6 +24,7 @@ _LONGEST_NAME = 120
 
 
 def check_hazards(evaluator: Evaluator, formula: Formula, rules: Sequence[Rule]) -> Outcome:
+    """Fails where one of the rules finds an error."""
     detections = list(scan(Subject(evaluator, formula), rules))
     is_refused = False
     try:

@@ -36,6 +36,8 @@ class Move:
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """One thing that a check found, with its place, its fix and a command that shows it."""
+
     rule: str
     severity: str
     message: str
@@ -81,6 +83,7 @@ class Outcome:
     def of(
         cls, kind: str, corpus: CorpusSummary, subject: str, summary: str, *findings: Finding
     ) -> Outcome:
+        """The outcome of a check that ran, which failed if any finding is an error."""
         status = FAILED if any(each.severity == ERROR for each in findings) else PASSED
         ordered = tuple(sorted(findings, key=lambda each: each.severity != ERROR))
         return cls(kind, corpus.name, subject, status, summary, "", ordered, corpus)
@@ -88,14 +91,18 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Check:
+    """The outcomes of a run's checks, and all their findings."""
+
     passed: bool
     checks: tuple[Outcome, ...]
     findings: tuple[Finding, ...]
 
     @classmethod
     def from_outcomes(cls, outcomes: list[Outcome]) -> Check:
+        """The result, which passes only if there are outcomes and all of them passed."""
         passed = bool(outcomes) and all(each.status == PASSED for each in outcomes)
         return cls(passed, tuple(outcomes), tuple(f for each in outcomes for f in each.findings))
 
     def having(self, status: str) -> list[Outcome]:
+        """The outcomes with this status."""
         return [each for each in self.checks if each.status == status]

@@ -30,8 +30,8 @@ DRIFT = Rule(
 MODEL_FAULT = Rule(
     "model-fault",
     ERROR,
-    "A fitted model does not follow its own settings.",
-    "A live or saved vectorizer is asked to transform a sample of the corpus. A pickle from an "
+    "A live or saved model does not follow its own settings.",
+    "The model is asked for its own numbers on a sample of the corpus. A pickle from an "
     "older scikit-learn, for one, can lose its idf without a word.",
     "Fit the model again with the installed scikit-learn.",
 )
@@ -49,15 +49,19 @@ _ALL = "all"
 
 @dataclass(frozen=True)
 class Rules:
+    """The rules to list, or one to explain."""
+
     rules: tuple[Rule, ...]
     in_detail: bool = False
 
 
 def rules(name: str | None) -> Rules:
+    """Every rule, or the named one in detail."""
     return Rules(tuple(_BY_NAME.values())) if name is None else Rules((_named(name),), True)
 
 
 def chosen(select: Sequence[str] | None, ignore: Sequence[str]) -> tuple[Rule, ...]:
+    """The hazards that are selected and not ignored."""
     wanted = set(HAZARDS if select is None else _hazards(select)) - _hazards(ignore)
     if not wanted:
         raise InputError(

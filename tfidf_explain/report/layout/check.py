@@ -42,6 +42,7 @@ _STATUS = {
 
 
 def layout(result: Check) -> Iterator[Block]:
+    """The verdict, each check with findings in full, and then a line for each other one."""
     yield Verdict(verdict(result))
     is_quiet = [each.status == PASSED and not each.findings for each in result.checks]
     for outcome, quiet in zip(result.checks, is_quiet, strict=True):
@@ -61,7 +62,7 @@ def _title(outcome: Outcome) -> list[Inline]:
 
 
 def verdict(result: Check) -> list[Span]:
-    """Holds none of the user's text."""
+    """The sentence that sums up all the checks. It holds none of the user's text."""
     total = words.counted(len(result.checks), "check")
     status = next((each for each in (COULD_NOT_RUN, FAILED) if result.having(each)), PASSED)
     how_many = len(result.having(status))
@@ -73,6 +74,7 @@ def verdict(result: Check) -> list[Span]:
 
 
 def outcome_blocks(outcome: Outcome) -> Iterator[Block]:
+    """One check's heading, what it read and assumed, and its findings."""
     yield Heading(_title(outcome))
     if outcome.read is None:
         yield Paragraph(outcome.summary, "error", is_attached=True)
@@ -87,13 +89,14 @@ def outcome_blocks(outcome: Outcome) -> Iterator[Block]:
 
 
 def command_line(invocation: Invocation) -> str:
+    """The command that makes the same call."""
     return words.command(
         invocation.name, invocation.corpus, *invocation.sides, **invocation.keywords
     )
 
 
 def extent(finding: Finding, outcome: Outcome) -> str:
-    """How much it touches, and where."""
+    """A sentence on how many documents a finding touches, and where."""
     if not finding.documents or finding.share is None or outcome.read is None:
         return ""
     place = f"{finding.file}:{finding.line}"

@@ -13,6 +13,7 @@ _BY_SHARE = "Where a hazard of the text touches only a stray line, it is a note.
 
 
 def layout(result: Rules) -> Iterator[Block]:
+    """A table of the rules, or one rule with its explanation and fix."""
     if result.in_detail:
         [rule] = result.rules
         yield Verdict([code(rule.name), f" ({rule.severity}): {rule.summary}"])
