@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import pickle
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -55,9 +56,7 @@ def connected(scheduler: Any) -> Iterator[Any]:
 
 def installed_version() -> str:
     """The release and a digest of its source, since two checkouts can bear the same number."""
-    import tfidf_explain
-
-    return f"{tfidf_explain.__version__} ({_source_digest()})"
+    return f"{sys.modules['tfidf_explain'].__version__} ({_source_digest()})"
 
 
 @cache

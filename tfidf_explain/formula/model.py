@@ -82,6 +82,10 @@ class Origin:
     """The live, fitted object, if there is one."""
     fault: str | None = None
     """How that object's own `transform` departs from its settings."""
+    runner: Any = None
+    """What runs the live object, fitted or not, to verify our numbers."""
+    column: str | int | None = None
+    """The column of a table that the live object reads: its name, or its position from 0."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -13,6 +13,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
 
 from tfidf_explain import arrays
+from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import Callback, Documents, StoredIdf, TermList
@@ -137,6 +138,8 @@ def formula_of(model: Any, pick: str | None) -> Formula:
     """The formula of the vectorizer in a model, with its vocabulary and idf if it is fitted."""
     found = the_vectorizer(model, pick)
     counter, weigher = found.counter, found.weigher
+    if isinstance(counter, HashingVectorizer):
+        raise FormulaError("HashingVectorizer is not modelled.")
     # A fixed vocabulary gives an unfitted vectorizer a vocabulary_ too, but no weigher.
     fitted: Any = weigher if weigher is not counter else getattr(counter, "_tfidf", None)
     has_weights = hasattr(fitted, "n_features_in_") or hasattr(fitted, "idf_")
