@@ -10,6 +10,7 @@ from gensim.models import OkapiBM25Model, TfidfModel
 
 from tests.support import assert_weights_equal, zipf_documents
 from tfidf_explain import FormulaError, check, custom, diff, explain, score, weights
+from tfidf_explain.api.inputs import is_formula
 
 TRAIN = [text.split() for text in zipf_documents(15, n_words=30)]
 SERVED = [text.split() for text in zipf_documents(6, seed=1, n_words=40)]
@@ -55,6 +56,12 @@ def test_what_gensim_was_fitted_on_is_the_cause():
     assert scores_of(score(SERVED, TRAIN[0], 1, (model, words))) == pytest.approx([cosine])
     model.idfs[words.token2id["the"]] = 9
     assert check(TRAIN, (model, words)).findings[0].rule == "model-fault"
+
+
+def test_gensims_output_is_still_a_matrix():
+    words = Dictionary(TRAIN)
+    model = TfidfModel(dictionary=words)
+    assert not is_formula(model[[words.doc2bow(each) for each in TRAIN]])
 
 
 def test_a_dictionary_that_was_filtered_too_late_is_named():

@@ -17,7 +17,7 @@ from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from tests.support import assert_weights_equal, rows_of, run_main, zipf_documents
-from tfidf_explain import FormulaError, InputError, check, explain, weights
+from tfidf_explain import FormulaError, InputError, check, custom, explain, weights
 
 TRAIN, SERVED = zipf_documents(12, n_words=20), zipf_documents(5, seed=1, n_words=20)
 LABELS = [0, 1] * 6
@@ -72,6 +72,12 @@ def test_the_vectorizer_is_found_fitted_or_not(name):
     for model, train in ((fitted, TRAIN), (make(), SERVED)):
         assert_weights_equal(weights(SERVED, model).documents, expected(train, SERVED, clean))
         assert [each.agrees for each in explain(SERVED, formulas=model).verifications] == [True]
+
+
+def test_an_unfitted_pipeline_can_be_fitted_on_other_documents():
+    model = custom(classifier(FunctionTransformer(without_cats)), fit=TRAIN)
+    assert_weights_equal(weights(SERVED, model).documents, expected(TRAIN, SERVED, without_cats))
+    assert explain(SERVED, formulas=model, verify=True).verifications[0].agrees
 
 
 @pytest.mark.parametrize("refit", [True, False])

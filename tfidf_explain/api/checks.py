@@ -109,10 +109,10 @@ def rules(name: str | None = None) -> Rules:
 
 def planned(request: Request, update: bool) -> list[Request]:
     """The request itself or, if it names no corpus, the configured ones."""
-    if inputs.several(request.options.get("text")):
+    if texts := inputs.several(request.options.get("text")):
         if request.corpora:
             raise InputError("give either a corpus or --text TEXT.")
-        request = replace(request, corpora=[None])
+        request = replace(request, corpora=[None], options=request.options | {"text": texts})
     if request.corpora:
         if request.config is not None:
             raise InputError("a config file names its own corpora.", "give CORPUS or --config")

@@ -48,6 +48,12 @@ class Counts:
             return cls(terms, offsets, keys.astype(np.int32), np.diff(edges).astype(np.int32))
         return cls(terms, offsets, keys.astype(np.int32), arrays.count_runs(repeats, edges))
 
+    @classmethod
+    def one_of_each(cls, terms: Strings) -> Counts:
+        """One document that has each of these terms once."""
+        size = len(terms)
+        return cls(terms, np.array([0, size]), np.arange(size), np.ones(size, np.int32))
+
     @property
     def n_rows(self) -> int:
         """The number of documents."""

@@ -9,7 +9,6 @@ import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Mask
-from tfidf_explain.counting.counts import Counts
 from tfidf_explain.formula.values import DfLimit, Source
 from tfidf_explain.hazards.rule import ERROR, EXAMPLES, NOTE, Claim, Hazard, quoted, rule
 from tfidf_explain.hazards.subject import Subject, kept
@@ -111,10 +110,7 @@ def max_features_tie(subject: Subject) -> Hazard | None:
 )
 def nonpositive_idf(subject: Subject) -> Hazard | None:
     """Finds the kept terms whose idf is 0 or negative."""
-    formula, terms = subject.formula, subject.statistics.terms
-    size = len(terms)
-    one_of_each = Counts(terms, np.array([0, size]), np.arange(size), np.ones(size, np.int32))
-    idf = subject.evaluator.weigh(formula, one_of_each).idf
+    formula, idf = subject.formula, subject.idf
     parameters: dict[str, Any] = {"idf": "log(1 + N/df)"}
     parameters |= {name: 0 for name in ("idf_offset", "idf_min_df") if getattr(formula, name)}
     which = (idf <= 0) & subject.term_stats.kept & (subject.term_stats.df > 0)

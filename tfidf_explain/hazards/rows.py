@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
+from tfidf_explain.formula.notation import text_of
 from tfidf_explain.hazards.rule import ERROR, Claim, Hazard, rule
 from tfidf_explain.hazards.subject import NO_HITS, DocumentBatch, Hits, Subject
 from tfidf_explain.weighting.matrix import Matrix
 
 _REMOVE_OR_KEEP = "Remove these documents, or loosen whatever drops their words."
+_POSITIVE_TFS = ("count", "1")
 _DEFINE_IT = "Smooth the idf, or remove the documents or terms that make it 0 or infinite."
 
 
@@ -26,7 +30,12 @@ def empty_documents(subject: Subject) -> Hazard | None:
     if subject.only:
         return None
 
+    every_term_weighs = subject.term_stats.kept.all() and _is_plainly_positive(subject)
+
     def spot(batch: DocumentBatch) -> Hits:
+        if every_term_weighs:
+            sizes = np.diff(batch.counts(subject.analyzer).offsets)
+            return replace(NO_HITS, rows=np.flatnonzero(sizes == 0))
         return replace(NO_HITS, rows=Matrix.of(subject.weigh(batch)).zero_rows())
 
     message = (
@@ -45,7 +54,7 @@ def empty_documents(subject: Subject) -> Hazard | None:
 )
 def nan_weights(subject: Subject) -> Hazard | None:
     """Finds the documents that have a weight of NaN."""
-    if subject.only:
+    if subject.only or _is_plainly_positive(subject):
         return None
 
     def spot(batch: DocumentBatch) -> Hits:
@@ -53,3 +62,19 @@ def nan_weights(subject: Subject) -> Hazard | None:
 
     claim = Claim("some documents have weights that are NaN.", (), _DEFINE_IT)
     return Hazard(spot, lambda *_: claim, fails_above=0)
+
+
+def _is_plainly_positive(subject: Subject) -> bool:
+    """Whether the idf alone shows each kept term's weights to be positive, which spares the
+    commonest formulas the weighing of every cell."""
+    formula = subject.formula
+    is_simple = (
+        text_of(formula.tf) in _POSITIVE_TFS
+        and (formula.norm is None or text_of(formula.norm) in ("l1", "l2"))
+        and formula.boost == 1
+        and not (formula.n_features or formula.uses("doc_max_df") or formula.unseen == "pool")
+    )
+    if not is_simple or subject.evaluator.corpus.is_counts:  # a table can list a count of 0
+        return False
+    idf = subject.idf[subject.term_stats.kept]
+    return bool(((idf > 1e-9) & (idf < 1e9)).all())

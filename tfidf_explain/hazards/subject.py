@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
@@ -16,7 +16,7 @@ from tfidf_explain.analysis.pieces import SplitBatch, change_each, change_lines
 from tfidf_explain.analysis.tokenizers import Tokens, word_tokenizer
 from tfidf_explain.analysis.trace import chain_of
 from tfidf_explain.analysis.transforms import changed
-from tfidf_explain.arrays import Ints, Mask, Strings
+from tfidf_explain.arrays import Floats, Ints, Mask, Strings
 from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.counting.counts import Counts
 from tfidf_explain.counting.statistics import Statistics
@@ -120,6 +120,11 @@ class Subject:
     def term_stats(self) -> TermStats:
         """What the vocabulary knows of each of `statistics.terms`."""
         return self.vocabulary.term_stats(self.statistics.terms)
+
+    @cached_property
+    def idf(self) -> Floats:
+        """The idf of each of `statistics.terms`."""
+        return self.evaluator.weigh(self.formula, Counts.one_of_each(self.statistics.terms)).idf
 
     @property
     def has_given_vocabulary(self) -> bool:

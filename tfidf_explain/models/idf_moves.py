@@ -32,9 +32,7 @@ def idf_moves(evaluator: Evaluator, a: Formula, b: Formula) -> tuple[IdfMove, ..
         return ()
     ours, theirs = evaluator.listed_terms(a), evaluator.listed_terms(b)
     terms = arrays.take(ours, np.flatnonzero(arrays.find(ours, theirs) >= 0))
-    size = len(terms)
-    one_of_each = Counts(terms, np.array([0, size]), np.arange(size), np.ones(size, np.int32))
-    sides = [evaluator.weigh(each, one_of_each) for each in (a, b)]
+    sides = [evaluator.weigh(each, Counts.one_of_each(terms)) for each in (a, b)]
     first, second = (each.idf for each in sides)
     tolerance = Tolerance().for_float32("float32" in (a.dtype, b.dtype))
     moved = np.flatnonzero(tolerance.differ(first, second))

@@ -10,6 +10,8 @@ from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import Formula
 
 _MODULES = {"gensim": "gensim_models", "rank_bm25": "bm25_indexes", "bm25s": "bm25_indexes"}
+_OF_OUTPUT = ("gensim.interfaces", "gensim.matutils", "gensim.utils", "gensim.corpora")
+"""Modules whose classes are gensim's output, which is a matrix, or its dictionaries."""
 
 
 def is_model(value: Any) -> bool:
@@ -22,7 +24,8 @@ def is_model(value: Any) -> bool:
 
 def package_of(value: Any) -> str | None:
     """The library, other than scikit-learn, that a value's class or a base class is from."""
-    packages = (each.__module__.partition(".")[0] for each in type(value).__mro__)
+    modules = (each.__module__ for each in type(value).__mro__)
+    packages = (name.partition(".")[0] for name in modules if not name.startswith(_OF_OUTPUT))
     return next((name for name in packages if name in _MODULES), None)
 
 
@@ -30,8 +33,7 @@ def gensim_pair(value: Any) -> tuple[Any, Any] | None:
     """A gensim model and its dictionary, from a pair in either order."""
     if isinstance(value, list | tuple) and len(value) == 2:
         for model, words in (value, value[::-1]):
-            is_model = package_of(model) == "gensim" and not isinstance(model, Mapping)
-            if is_model and isinstance(words, Mapping):
+            if package_of(model) == "gensim" and isinstance(words, Mapping):
                 return model, words
     return None
 

@@ -116,8 +116,11 @@ def _departure(sample: Sample, alignment: Alignment, tolerance: Tolerance) -> st
 def _live_runner(formula: Formula) -> Runner | None:
     """None too once the formula has been changed into something that the object is not."""
     runner: Runner | None = formula.origin.runner if formula.origin else None
-    free = formula.values(TOKENS).keys() if runner and runner.takes_tokens else set()
-    return None if runner is None or formula.changes.keys() - free else runner
+    if formula.origin is None or runner is None:
+        return None
+    free = {*formula.values(TOKENS)} if runner.takes_tokens else set()
+    free |= {"fit"} if formula.origin.model is None else set()
+    return None if formula.changes.keys() - free else runner
 
 
 def _runner(formula: Formula) -> Runner:
