@@ -13,6 +13,7 @@ _REFRESH_SECONDS = 0.1
 
 @contextmanager
 def showing_progress() -> Iterator[Callable[[str, float], None]]:
+    """Gives the function to call with a task's name and the share of it that is done."""
     state = ("Reading", 0.0)
     finished = threading.Event()
 
@@ -34,6 +35,7 @@ def showing_progress() -> Iterator[Callable[[str, float], None]]:
             redirect_stderr=False,
         )
         with display:
+            display.console.show_cursor()  # Ctrl-C may leave no time to bring it back
             line = display.add_task("", total=1)
             while not finished.is_set():
                 display.update(line, description=state[0], completed=state[1], refresh=True)

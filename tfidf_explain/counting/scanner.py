@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
 from typing import TypeVar
@@ -14,6 +15,7 @@ from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.arrays import Ints, Strings
+from tfidf_explain.counting.backtracking import may_backtrack
 from tfidf_explain.counting.block import (
     Extent,
     KeptBlock,
@@ -22,9 +24,11 @@ from tfidf_explain.counting.block import (
     measure_and_run,
     text_of,
 )
+from tfidf_explain.counting.checksums import Checksums, with_checksum
 from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.counting.merging import Merger
 from tfidf_explain.counting.statistics import Statistics
+from tfidf_explain.counting.stored import StoredCorpus
 from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
 from tfidf_explain.counting.workers import Workers
 from tfidf_explain.errors import FormulaError, InputError
@@ -41,6 +45,8 @@ _FEW_DOCUMENTS = 3_000
 
 
 class CorpusScanner:
+    """Reads and counts one corpus, in as few passes as the questions allow."""
+
     def __init__(self, corpus: Corpus, workers: Workers) -> None:
         self.corpus = corpus
         self._workers = workers
@@ -49,6 +55,7 @@ class CorpusScanner:
         even_share = max(_SMALLEST_BLOCK_BYTES, corpus.size // n_blocks + 1)
         self._block_size = workers.block_size or even_share
         self._kept_blocks: list[Block] | None = None
+        self._checksums = Checksums(corpus.name)
         self._extents: list[Extent] = []
         """Before each block, and last the whole."""
         self._statistics: dict[Analyzer, Statistics] = {}
@@ -59,6 +66,7 @@ class CorpusScanner:
 
     @property
     def extent(self) -> Extent:
+        """How many documents, lines and bytes the corpus has."""
         self.scan([])
         return self._extents[-1]
 
@@ -69,6 +77,8 @@ class CorpusScanner:
         keep_counts: bool = False,
     ) -> list[TermDocuments]:
         """One pass for all the statistics that are still lacking, in memory for the vocabulary."""
+        if isinstance(self.corpus, StoredCorpus):
+            return []
         lacking = [
             analyzer for analyzer in analyzers if self._key(analyzer) not in self._statistics
         ]
@@ -95,8 +105,6 @@ class CorpusScanner:
             self._workers.progress("Counting", min(1, extents[-1].size / max(self.corpus.size, 1)))
         if not extents[-1].documents:
             raise InputError(f"{self.corpus.name} holds no documents.")
-        if self._extents and self._extents != extents:
-            raise InputError(f"{self.corpus.name} changed while it was being read.", "run it again")
         self._extents = extents
         self._not_in_form |= {
             form: few for form, few in changed.items() if len(few) < _FEW_DOCUMENTS
@@ -106,7 +114,9 @@ class CorpusScanner:
         return holders
 
     def statistics(self, analyzer: Analyzer, in_order: bool = False) -> Statistics:
-        """`in_order` insists that the terms be in order of first appearance."""
+        """The corpus's statistics. `in_order` insists on terms in order of first appearance."""
+        if isinstance(self.corpus, StoredCorpus):
+            return self.corpus.statistics
         analyzer = self._key(analyzer)
         if analyzer not in self._statistics and not in_order and (amended := self._amend(analyzer)):
             return amended
@@ -162,12 +172,12 @@ class CorpusScanner:
         count = partial(counts_of, analyzers)
         if counted := self._on_cluster(partial(measure_and_run, count), analyzers):
             self.scan([])
-            placed = zip(self._extents, counted, strict=False)
+            placed = zip(self._extents[:-1], counted, strict=True)
             return (job(before.documents, *c) for before, (own, c) in placed if own.documents)
         return self.over_texts(lambda first, text: job(first, *count(text)), task, analyzers)
 
     def documents(self, numbers: Iterable[int]) -> list[Document]:
-        """By number, from 1, in the order asked."""
+        """The documents with these numbers, which count from 1, in the order asked."""
         numbers, total = list(numbers), self.extent.documents
         for number in numbers:
             if not 1 <= number <= total:
@@ -188,7 +198,7 @@ class CorpusScanner:
         return [found[number] for number in numbers]
 
     def counter_of(self, documents: Sequence[Document]) -> TermCounter:
-        """The same one for the same documents, and a kept block's own for its only document."""
+        """A counter for some documents, which reuses any counts already made of just those."""
         numbers = tuple(document.number for document in documents)
         if numbers not in self._counters:
             whole = (
@@ -203,6 +213,7 @@ class CorpusScanner:
         return self._counters[numbers]
 
     def batches(self) -> Iterator[Batch]:
+        """All the documents, a block at a time."""
         return filter(len, (block.load() for block in self._blocks()))
 
     def ids(self) -> Strings | None:
@@ -223,25 +234,30 @@ class CorpusScanner:
             return None
         from tfidf_explain.counting.cluster import map_on_cluster
 
-        return map_on_cluster(self._workers.client, job, self.corpus.blocks(self._block_size))
+        blocks, job_and_checksum = self.corpus.blocks(self._block_size), partial(with_checksum, job)
+        return self._checksums.checked(
+            map_on_cluster(self._workers.client, job_and_checksum, blocks)
+        )
 
     def _map(
         self, job: Callable[[T], R], items: Iterable[T], analyzers: Iterable[Analyzer]
     ) -> Iterator[R]:
-        if any(analyzer.has_callbacks for analyzer in analyzers):
-            return map(job, items)  # the user's own functions may not be thread-safe
+        # The user's own functions may not be thread-safe, and Ctrl-C must reach a slow pattern.
+        if any(analyzer.has_callbacks or may_backtrack(analyzer) for analyzer in analyzers):
+            return map(job, items)
         return self._workers.map(job, items)
 
     def _blocks(self) -> Iterable[Block]:
-        if self.corpus.size > _KEPT_BYTES:
-            return self.corpus.blocks(self._block_size)
         if self._kept_blocks is None:
-            self._kept_blocks = list(map(KeptBlock, self.corpus.blocks(self._block_size)))
+            blocks = self._checksums.watched(self.corpus.blocks(self._block_size))
+            if self.corpus.size > _KEPT_BYTES:
+                return blocks
+            self._kept_blocks = list(map(KeptBlock, blocks))
         return self._kept_blocks
 
     def _placed_blocks(self) -> Iterator[tuple[Block, Extent, Extent]]:
         self.scan([])
-        for block, (before, after) in zip(self._blocks(), pairwise(self._extents), strict=False):
+        for block, (before, after) in zip(self._blocks(), pairwise(self._extents), strict=True):
             yield block, before, after
 
     def _as_given(self, statistics: Statistics, analyzer: Analyzer) -> Statistics:
@@ -250,4 +266,6 @@ class CorpusScanner:
             raise FormulaError("hashing needs the df of each column, and the table gives terms'.")
         if df and analyzer.value("stem"):
             raise FormulaError("stemming needs the df of each stem, and the table gives words'.")
+        if self.corpus.given_avg_length:
+            statistics = replace(statistics, given_avg_length=self.corpus.given_avg_length)
         return statistics.as_given(df, n_docs) if df or n_docs else statistics

@@ -26,6 +26,8 @@ def _silent(task: str, done: float) -> None:
 
 @dataclass(frozen=True)
 class Workers:
+    """The threads or the cluster that a run may use."""
+
     jobs: int | None = None
     """Threads on this machine. By default, one for each core, up to 8."""
     client: Any = None
@@ -40,11 +42,12 @@ class Workers:
 
     @property
     def threads(self) -> int:
+        """How many threads to use on this machine."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return self.jobs or min(cores or 1, 8)
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        """In threads, since Arrow and NumPy let go of the interpreter's lock."""
+        """The results in order, from threads: Arrow and NumPy let go of the interpreter's lock."""
         items = iter(items)
         head = list(islice(items, 2))
         if self.threads == 1 or len(head) < 2:
@@ -54,12 +57,12 @@ class Workers:
         try:
             # The caller's context holds NumPy's settings for floating-point warnings.
             submitted = (pool.submit(copy_context().run, function, x) for x in chain(head, items))
-            yield from in_order(submitted, ahead=self.threads + 1)
+            yield from _in_order(submitted, ahead=self.threads + 1)
         finally:
             pool.shutdown(cancel_futures=True)
 
 
-def in_order(futures: Iterator[Future[R]], ahead: int) -> Iterator[R]:
+def _in_order(futures: Iterator[Future[R]], ahead: int) -> Iterator[R]:
     """Results in order, with only so many under way, which is what bounds memory."""
     waiting = deque(islice(futures, ahead))
     while waiting:

@@ -9,7 +9,6 @@ import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Mask
-from tfidf_explain.counting.counts import Counts
 from tfidf_explain.formula.values import DfLimit, Source
 from tfidf_explain.hazards.rule import ERROR, EXAMPLES, NOTE, Claim, Hazard, quoted, rule
 from tfidf_explain.hazards.subject import Subject, kept
@@ -48,9 +47,7 @@ def _of_terms(
 
 def _is_stored(subject: Subject) -> bool:
     """Whether the vocabulary is one that a live model learned, rather than one it was given."""
-    formula = subject.formula
-    was_given = formula.origin is not None and "vocabulary" in formula.origin.arguments
-    return formula.vocabulary is not None and formula.vocabulary.stored and not was_given
+    return subject.formula.vocabulary is not None and not subject.has_given_vocabulary
 
 
 @rule(
@@ -62,6 +59,7 @@ def _is_stored(subject: Subject) -> bool:
     _AS_SHARE,
 )
 def max_df_one(subject: Subject) -> Hazard | None:
+    """Finds the terms that a max_df of one document drops."""
     if subject.formula.max_df != DfLimit(1, is_share=False):
         return None
     term_stats = subject.term_stats
@@ -85,6 +83,7 @@ def max_df_one(subject: Subject) -> Hazard | None:
     _MOVE_THE_CUT,
 )
 def max_features_tie(subject: Subject) -> Hazard | None:
+    """Finds the terms among which an unstable sort chooses."""
     formula = subject.formula
     if not formula.max_features or not formula.ties.startswith("numpy"):
         return None
@@ -110,10 +109,8 @@ def max_features_tie(subject: Subject) -> Hazard | None:
     _POSITIVE_IDF,
 )
 def nonpositive_idf(subject: Subject) -> Hazard | None:
-    formula, terms = subject.formula, subject.statistics.terms
-    size = len(terms)
-    one_of_each = Counts(terms, np.array([0, size]), np.arange(size), np.ones(size, np.int32))
-    idf = subject.evaluator.weigh(formula, one_of_each).idf
+    """Finds the kept terms whose idf is 0 or negative."""
+    formula, idf = subject.formula, subject.idf
     parameters: dict[str, Any] = {"idf": "log(1 + N/df)"}
     parameters |= {name: 0 for name in ("idf_offset", "idf_min_df") if getattr(formula, name)}
     which = (idf <= 0) & subject.term_stats.kept & (subject.term_stats.df > 0)
@@ -129,6 +126,7 @@ def nonpositive_idf(subject: Subject) -> Hazard | None:
     _NO_HASHING,
 )
 def hash_collisions(subject: Subject) -> Hazard | None:
+    """Finds the terms that hash to the same column as another."""
     column = subject.term_stats.column
     if column is None:
         return None
@@ -146,6 +144,7 @@ def hash_collisions(subject: Subject) -> Hazard | None:
     _FIT_AGAIN,
 )
 def unseen_terms(subject: Subject) -> Hazard | None:
+    """Finds the corpus's terms that the fitted documents lack."""
     formula = subject.formula
     if _is_stored(subject):
         unseen = ~subject.term_stats.kept

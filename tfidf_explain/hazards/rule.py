@@ -15,6 +15,8 @@ LONGEST_EXAMPLE = 40
 
 @dataclass(frozen=True)
 class Claim:
+    """What a hazard's finding says, and its fix."""
+
     message: str
     """Continues "Under sklearn, ..."."""
     examples: Sequence[str]
@@ -32,10 +34,14 @@ class Hazard:
     """Given the words hit in the first few documents, and the clues from all of them."""
     is_in_settings: bool = False
     """Whether the settings are at fault, however little of this corpus they touch."""
+    fails_above: float | None = None
+    """The share of the documents that makes it an error, where the text touched does not count."""
 
 
 @dataclass(frozen=True)
 class Rule:
+    """A name that findings can have, with its severity and explanation."""
+
     name: str
     severity: str
     summary: str
@@ -48,12 +54,15 @@ class Rule:
 def rule(
     name: str, severity: str, summary: str, explanation: str, fix: str
 ) -> Callable[[Callable[[Subject], Hazard | None]], Rule]:
+    """A decorator that makes a rule of the function which looks for its hazard."""
     return lambda inspect: Rule(name, severity, summary, explanation, fix, inspect)
 
 
 def shortened(word: str) -> str:
+    """A word, cut to the length of an example."""
     return word[:LONGEST_EXAMPLE] + "…" * (len(word) > LONGEST_EXAMPLE)
 
 
 def quoted(words: Sequence[str]) -> str:
+    """The first few words, in quotation marks."""
     return ", ".join(f'"{shortened(word)}"' for word in words[:EXAMPLES])

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from tfidf_explain.hazards import dropped, fitting
+from tfidf_explain.hazards import dropped, fitting, rows
 from tfidf_explain.hazards.cut_words import cut_words
+from tfidf_explain.hazards.mismatch import vocabulary_mismatch
 from tfidf_explain.hazards.rule import ERROR, NOTE, Claim, Hazard, Rule
 from tfidf_explain.hazards.subject import DocumentBatch, Hits, Subject
 from tfidf_explain.hazards.two_forms import two_forms
@@ -19,8 +20,10 @@ HAZARDS = (
     unsegmented,
     fitting.max_df_one,
     fitting.max_features_tie,
+    vocabulary_mismatch,
+    rows.nan_weights,
+    rows.empty_documents,
     dropped.one_letter_words,
-    dropped.empty_documents,
     fitting.nonpositive_idf,
     dropped.content_stop_words,
     fitting.hash_collisions,
@@ -42,6 +45,7 @@ class Reach:
 
     @classmethod
     def of(cls, hits: Hits, first_row: int) -> Reach:
+        """The reach of one batch's hits."""
         numbers = (hits.rows[:_FIRST_FEW] + first_row + 1).tolist()
         return cls(len(hits.rows), hits.size, tuple(numbers), hits.clues)
 
@@ -50,7 +54,7 @@ class Reach:
         return Reach(self.documents + later.documents, self.size + later.size, first, clues)
 
     def is_real_share(self, n_documents: int, size: int) -> bool:
-        """As against a stray line, or a stray word in each of some long documents."""
+        """Whether it is more than a stray line, or a stray word in some long documents."""
         of_documents, of_text = self.documents / n_documents, self.size / max(size, 1)
         is_many = of_documents > 0.1 or (of_documents > 0.02 and self.documents >= 5)
         return of_text > 0.5 or (is_many and of_text > 0.005)
@@ -58,6 +62,8 @@ class Reach:
 
 @dataclass(frozen=True)
 class Detection:
+    """A hazard that was found in a corpus."""
+
     rule: Rule
     severity: str
     claim: Claim
@@ -67,12 +73,15 @@ class Detection:
 
 
 def prepared(subject: Subject, rules: Sequence[Rule]) -> list[tuple[Rule, Hazard]]:
+    """Each rule that can apply to the subject, with its hazard."""
     hazards = ((rule, rule.inspect and rule.inspect(subject)) for rule in rules)
     return [(rule, hazard) for rule, hazard in hazards if hazard]
 
 
 def scan(subject: Subject, rules: Sequence[Rule]) -> Iterator[Detection]:
+    """Looks for all the rules' hazards in one pass over the corpus."""
     subject.evaluator.prepare([subject.formula], all_rows=True)
+    subject.evaluator.fit(subject.formula)  # once, before the threads start
     evaluator, hazards = subject.evaluator, prepared(subject, rules)
 
     def touches(batch: DocumentBatch) -> list[Reach]:
@@ -91,8 +100,10 @@ def scan(subject: Subject, rules: Sequence[Rule]) -> Iterator[Detection]:
                 homes.setdefault(word, document)
         claim = hazard.claim(list(homes), touch.clues)
         example = homes.get(next(iter(claim.examples), ""), first[0]) if first else None
-        is_serious = hazard.is_in_settings or touch.is_real_share(
-            evaluator.extent.documents, evaluator.extent.size
-        )
+        extent = evaluator.extent
+        if hazard.fails_above is None:
+            is_serious = hazard.is_in_settings or touch.is_real_share(extent.documents, extent.size)
+        else:
+            is_serious = touch.documents > hazard.fails_above * extent.documents
         severity = ERROR if rule.severity == ERROR and is_serious else NOTE
         yield Detection(rule, severity, claim, touch.documents, example)

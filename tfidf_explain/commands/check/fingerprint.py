@@ -28,6 +28,7 @@ class Fingerprint:
 
     def __init__(self, blocks: Iterable[Matrix], tolerance: Tolerance) -> None:
         self.cells = 0
+        self.nan_rows: list[int] = []
         self.keys: Keys = np.zeros(0, np.uint64)
         self.totals: Floats = np.zeros(0)
         """For each key, its term's weights summed over the corpus."""
@@ -41,21 +42,25 @@ class Fingerprint:
             first_row += block.n_rows
 
     def cell_sums(self) -> dict[str, float]:
+        """The sum in each bucket, as a baseline stores it."""
         return _sparse(self._sums, _SUM_DIGITS)
 
     def matches(self, cell_sums: Mapping[str, float]) -> bool:
         # Errors within the tolerance add up to no more than the first, and seldom to the second.
+        """Whether stored sums are these, within the tolerance."""
         allowed = np.minimum(self._slack, _DEVIATIONS * np.sqrt(self._squared_slack))
         gaps = np.abs(self._sums - _dense(cell_sums, CELL_BUCKETS))
         return bool((gaps <= allowed + self._tolerance.atol).all())
 
     def term_totals(self) -> dict[str, float]:
+        """The total weights of the heaviest terms, by their digests."""
         heaviest = np.argsort(-np.abs(self.totals).astype(np.float32), kind="stable")
         places = np.sort(heaviest[:_LISTED_TERMS])
         pairs = zip(self.keys[places].tolist(), self.totals[places].tolist(), strict=True)
         return {f"{key:012x}": _rounded(total, _TOTAL_DIGITS) for key, total in pairs}
 
     def term_sketch(self, listed: Mapping[str, float]) -> dict[str, float]:
+        """A sketch of the totals of the terms that are not listed."""
         return _sparse(self._sketch(~np.isin(self.keys, _keys_in(listed))), _TOTAL_DIGITS)
 
     def moves(
@@ -88,6 +93,7 @@ class Fingerprint:
         rtol = max(self._tolerance.rtol, _FINEST_RTOL)
         slack = np.abs(factors) * (np.abs(values) * rtol + self._tolerance.atol)
         self.cells += len(values)
+        self.nan_rows += (block.nan_rows() + first_row).tolist()
         self._sums += np.bincount(buckets, factors * values, CELL_BUCKETS)
         self._slack += np.bincount(buckets, slack, CELL_BUCKETS)
         self._squared_slack += np.bincount(buckets, slack**2, CELL_BUCKETS)

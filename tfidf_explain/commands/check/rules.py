@@ -14,7 +14,8 @@ PARITY = Rule(
     ERROR,
     "Two sides that should agree do not.",
     "--same A B and --matrix FILE compare every cell. The default tolerance lets float32 rounding "
-    "through and little else. A failure names the parameters that cause it.",
+    "through and little else. With --queries FILE, --same compares only the order of each "
+    "query's best documents. A failure names the parameters that cause it.",
     "Run the diff command that the finding prints: it shows how to make one side match the other.",
 )
 DRIFT = Rule(
@@ -29,8 +30,8 @@ DRIFT = Rule(
 MODEL_FAULT = Rule(
     "model-fault",
     ERROR,
-    "A fitted model does not follow its own settings.",
-    "A live or saved vectorizer is asked to transform a sample of the corpus. A pickle from an "
+    "A live or saved model does not follow its own settings.",
+    "The model is asked for its own numbers on a sample of the corpus. A pickle from an "
     "older scikit-learn, for one, can lose its idf without a word.",
     "Fit the model again with the installed scikit-learn.",
 )
@@ -38,7 +39,8 @@ NOTHING_COMPARED = Rule(
     "nothing-compared",
     ERROR,
     "A check had nothing to compare.",
-    "With no weights on either side, a check could never fail, so it does not pass.",
+    "With only zeros on both sides, or no query that matches, a check could "
+    "never fail, so it does not pass.",
     "Make sure that this is the right corpus and column, and that the formula keeps some terms.",
 )
 _BY_NAME = {each.name: each for each in (*HAZARDS, PARITY, DRIFT, MODEL_FAULT, NOTHING_COMPARED)}
@@ -47,15 +49,19 @@ _ALL = "all"
 
 @dataclass(frozen=True)
 class Rules:
+    """The rules to list, or one to explain."""
+
     rules: tuple[Rule, ...]
     in_detail: bool = False
 
 
 def rules(name: str | None) -> Rules:
+    """Every rule, or the named one in detail."""
     return Rules(tuple(_BY_NAME.values())) if name is None else Rules((_named(name),), True)
 
 
 def chosen(select: Sequence[str] | None, ignore: Sequence[str]) -> tuple[Rule, ...]:
+    """The hazards that are selected and not ignored."""
     wanted = set(HAZARDS if select is None else _hazards(select)) - _hazards(ignore)
     if not wanted:
         raise InputError(

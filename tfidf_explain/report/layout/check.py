@@ -15,6 +15,7 @@ from tfidf_explain.commands.check.result import (
     Move,
     Outcome,
 )
+from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.rule import ERROR, NOTE
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
@@ -29,7 +30,7 @@ from tfidf_explain.report.blocks import (
     Verdict,
     listing,
 )
-from tfidf_explain.report.layout import common
+from tfidf_explain.report.layout import common, rankings
 from tfidf_explain.report.layout.common import code, faint, formula
 from tfidf_explain.report.layout.diff import identified
 
@@ -41,6 +42,7 @@ _STATUS = {
 
 
 def layout(result: Check) -> Iterator[Block]:
+    """The verdict, each check with findings in full, and then a line for each other one."""
     yield Verdict(verdict(result))
     is_quiet = [each.status == PASSED and not each.findings for each in result.checks]
     for outcome, quiet in zip(result.checks, is_quiet, strict=True):
@@ -49,7 +51,8 @@ def layout(result: Check) -> Iterator[Block]:
     for place, outcome in enumerate(compress(result.checks, is_quiet)):
         assert outcome.read is not None
         documents = words.counted(outcome.read.documents, "document")
-        what = " ".join([f"({documents}, {outcome.summary})", *outcome.read.notes])
+        read = [words.what_was_read(outcome.read)] if outcome.read.skipped else outcome.read.notes
+        what = " ".join([f"({documents}, {outcome.summary})", *read, *outcome.notes])
         yield Paragraph([*_title(outcome), " ", faint(what)], is_attached=place > 0)
 
 
@@ -59,7 +62,7 @@ def _title(outcome: Outcome) -> list[Inline]:
 
 
 def verdict(result: Check) -> list[Span]:
-    """Holds none of the user's text."""
+    """The sentence that sums up all the checks. It holds none of the user's text."""
     total = words.counted(len(result.checks), "check")
     status = next((each for each in (COULD_NOT_RUN, FAILED) if result.having(each)), PASSED)
     how_many = len(result.having(status))
@@ -71,25 +74,29 @@ def verdict(result: Check) -> list[Span]:
 
 
 def outcome_blocks(outcome: Outcome) -> Iterator[Block]:
+    """One check's heading, what it read and assumed, and its findings."""
     yield Heading(_title(outcome))
     if outcome.read is None:
         yield Paragraph(outcome.summary, "error", is_attached=True)
         yield from [Paragraph(outcome.hint, "help", is_attached=True)] * bool(outcome.hint)
         return
     read = words.what_was_read(outcome.read)
-    yield Paragraph(faint(f"{outcome.summary}. {read}"), is_attached=True)
+    yield Paragraph(
+        faint(" ".join([f"{outcome.summary}.", read, *outcome.notes])), is_attached=True
+    )
     for finding in outcome.findings:
         yield from _finding(finding, outcome)
 
 
 def command_line(invocation: Invocation) -> str:
+    """The command that makes the same call."""
     return words.command(
         invocation.name, invocation.corpus, *invocation.sides, **invocation.keywords
     )
 
 
 def extent(finding: Finding, outcome: Outcome) -> str:
-    """How much it touches, and where."""
+    """A sentence on how many documents a finding touches, and where."""
     if not finding.documents or finding.share is None or outcome.read is None:
         return ""
     place = f"{finding.file}:{finding.line}"
@@ -114,8 +121,12 @@ def _finding(finding: Finding, outcome: Outcome) -> Iterator[Block]:
         for each in finding.diff.identified:
             yield from identified(each)
         yield from common.walk(finding.diff.causes, labels, "moves")
+    if finding.rankings:
+        sides = [side for side in finding.explained_by.sides if isinstance(side, Formula)]
+        yield from rankings.worst(finding.rankings, words.labels_for(sides, 20))
     yield from _moves(finding.moves)
-    yield Paragraph(finding.fix, "help", is_attached=not (finding.diff or finding.moves))
+    has_table = finding.diff or finding.rankings or finding.moves
+    yield Paragraph(finding.fix, "help", is_attached=not has_table)
     if finding.fixed_formula:
         yield Code(_fixed(finding), "python")
     if finding.accepted_by:
