@@ -162,7 +162,7 @@ def test_help_opens_with_examples(command, capsys):
         ("di", "plain,diff"),
         ("c.t", "file,c.t"),
         ("grid c.", "file,c."),
-        ("c.txt -f sk", "plain,sklearn"),
+        ("c.txt -f sk", "plain,sklearn\nplain,sklearn_hashing"),
         ("c.txt --ver", "plain,--verify"),
         ("diff c.", "file,c."),
         ("diff s", "file,s"),

@@ -8,7 +8,6 @@ import pytest
 from scipy import sparse
 from sklearn.feature_extraction.text import (
     CountVectorizer,
-    HashingVectorizer,
     TfidfTransformer,
     TfidfVectorizer,
 )
@@ -166,7 +165,6 @@ def test_a_transform_that_disagrees_is_the_finding():
 @pytest.mark.parametrize(
     ("model", "message"),
     [
-        (HashingVectorizer(), "HashingVectorizer is not modelled"),
         (TfidfVectorizer(tokenizer=lambda text: 1 / 0), "ZeroDivisionError"),
         (TfidfVectorizer(analyzer=lambda text: [1, 2]), "list of strings"),
         (Doubling(), "its own transform gives"),

@@ -8,6 +8,7 @@ from typing import Any
 
 from tfidf_explain.analysis.steps import Step, steps_of
 from tfidf_explain.formula.model import TOKENS, Formula
+from tfidf_explain.formula.values import Hashing
 
 
 @dataclass(frozen=True)
@@ -17,17 +18,17 @@ class Analyzer:
     steps: tuple[Step, ...]
     steps_for_tokens: tuple[Step, ...] = ()
     """The chain for documents that were given as tokens."""
-    n_features: int | None = None
+    hashing: Hashing | None = None
 
     @staticmethod
     def of(formula: Formula) -> Analyzer:
         """The analyzer that a formula's parameters spell."""
-        return _analyzer(tuple(formula.values(TOKENS).items()), formula.n_features)
+        return _analyzer(tuple(formula.values(TOKENS).items()), formula.hashing)
 
     @property
     def unhashed(self) -> Analyzer:
         """The same chain, with terms for columns."""
-        return replace(self, n_features=None) if self.n_features else self
+        return replace(self, hashing=None) if self.hashing else self
 
     @property
     def for_text(self) -> Analyzer:
@@ -57,7 +58,7 @@ class Analyzer:
         """The chain with these steps taken out."""
         chains = (self.steps, self.steps_for_tokens)
         text, tokens = (tuple(s for s in each if s.parameter not in parameters) for each in chains)
-        return Analyzer(text, tokens, self.n_features)
+        return Analyzer(text, tokens, self.hashing)
 
     def in_form(self, unicode_form: str | None) -> Analyzer:
         """The chain with this Unicode normalisation, or none, as its first step."""
@@ -66,7 +67,7 @@ class Analyzer:
 
 
 @lru_cache(maxsize=512)
-def _analyzer(parameters: tuple[tuple[str, Any], ...], n_features: int | None) -> Analyzer:
+def _analyzer(parameters: tuple[tuple[str, Any], ...], hashing: Hashing | None) -> Analyzer:
     values = dict(parameters)
     steps = steps_of(values)
     if any(step.is_callback for step in steps):  # the user's functions get the lists of tokens
@@ -78,4 +79,4 @@ def _analyzer(parameters: tuple[tuple[str, Any], ...], n_features: int | None) -
             **dict.fromkeys(["analyzer", "stem", "ngram_range"], True),
         }
         for_tokens = [step for step in steps if applies.get(step.parameter)]
-    return Analyzer(steps, tuple(for_tokens), n_features)
+    return Analyzer(steps, tuple(for_tokens), hashing)

@@ -28,7 +28,8 @@ from tfidf_explain.weighting.stages import Weighting
 FIX_DOCUMENTS = 100
 """How many documents a fix is tried on, so that it does not fit by luck."""
 _CHEAP_TO_COUNT = 200_000  # bytes of corpus, up to which other tokenizers are tried on it
-_BEYOND_PREPARING = {"n_features", "n_docs", "unseen"}  # no change to the input brings these about
+# No change to the input brings these about.
+_BEYOND_PREPARING = {"n_features", "hash_seed", "hash_sign", "n_docs", "unseen"}
 
 
 @dataclass(frozen=True)

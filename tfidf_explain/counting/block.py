@@ -97,7 +97,7 @@ def count_block(
     counts = {analyzer: counter.counts(analyzer) for analyzer in analyzers}
     if keep_counts or len(text.batch) == 1:  # one huge document is sure to be wanted again
         text.kept_counts |= {analyzer.unhashed: each for analyzer, each in counts.items()}
-    inputs = {analyzer: (counts[analyzer], analyzer.n_features) for analyzer in analyzers}
+    inputs = {analyzer: (counts[analyzer], analyzer.hashing) for analyzer in analyzers}
     statistics = {each: Statistics.of(*each) for each in set(inputs.values())}
     forms = filter(None, {analyzer.value("unicode_form") for analyzer in analyzers})
     return Counted(

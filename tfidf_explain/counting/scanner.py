@@ -146,7 +146,7 @@ class CorpusScanner:
                 whole = self._statistics[other]
                 if numbers:
                     count = self.counter_of(self.documents(numbers)).counts
-                    old, new = (Statistics.of(count(a), a.n_features) for a in (other, analyzer))
+                    old, new = (Statistics.of(count(a), a.hashing) for a in (other, analyzer))
                     whole = whole.exchanging(old, new)
                 self._amended[analyzer] = whole
         return self._amended.get(analyzer)
@@ -262,7 +262,7 @@ class CorpusScanner:
 
     def _as_given(self, statistics: Statistics, analyzer: Analyzer) -> Statistics:
         df, n_docs = self.corpus.given_df, self.corpus.given_n_docs
-        if df and analyzer.n_features:
+        if df and analyzer.hashing:
             raise FormulaError("hashing needs the df of each column, and the table gives terms'.")
         if df and analyzer.value("stem"):
             raise FormulaError("stemming needs the df of each stem, and the table gives words'.")

@@ -13,6 +13,7 @@ from tfidf_explain import arrays
 from tfidf_explain.arrays import Ints, Strings
 from tfidf_explain.counting import hashing
 from tfidf_explain.counting.counts import Counts
+from tfidf_explain.formula.values import Hashing
 
 _FEW = 32
 
@@ -45,10 +46,10 @@ class Statistics:
     """The whole collection's, where it came with a table of counts."""
 
     @classmethod
-    def of(cls, counts: Counts, n_features: int | None = None) -> Statistics:
+    def of(cls, counts: Counts, scheme: Hashing | None = None) -> Statistics:
         """The statistics of some counts: of their terms or, under hashing, of their columns."""
-        if n_features:
-            names, column = hashing.columns_of(counts.terms, n_features)
+        if scheme:
+            names, column = hashing.columns_of(counts.terms, scheme)
             columns = column[counts.columns]
             counts = Counts.tally(names, counts.rows, columns, counts.n_rows, counts.counts)
         columns, size = counts.columns.astype(np.intp), len(counts.terms)

@@ -19,6 +19,7 @@ from tfidf_explain.formula.values import (
     Cut,
     DfLimit,
     FitSource,
+    Hashing,
     Source,
     StoredIdf,
     TermList,
@@ -158,6 +159,20 @@ class Formula:
 
     n_features: int | None = _parameter(
         VOCABULARY, "hashing into this many columns", optional(readers.whole(1)), None
+    )
+    hash_seed: int = _parameter(
+        VOCABULARY,
+        "the seed of the hash function",
+        readers.whole(0, 2**32 - 1),
+        42,
+        lambda formula: formula.n_features is not None,
+    )
+    hash_sign: str = _parameter(
+        VOCABULARY,
+        "whether a negative hash wraps round, loses its sign, or passes it to the count",
+        one_of("wrapped", "dropped", "alternate"),
+        "wrapped",
+        lambda formula: formula.n_features is not None,
     )
     fit: tuple[FitSource, ...] = _parameter(
         VOCABULARY, "which documents supply the vocabulary, N and df", readers.fit, Source.CORPUS
@@ -317,6 +332,11 @@ class Formula:
         for name, default in _DETAIL_DEFAULTS.items():
             if getattr(self, name) != default and not self.reads(name):
                 object.__setattr__(self, name, default)
+
+    @property
+    def hashing(self) -> Hashing | None:
+        """How terms are hashed into columns, if they are."""
+        return Hashing(self.n_features, self.hash_seed, self.hash_sign) if self.n_features else None
 
     def uses(self, variable: str) -> bool:
         """Whether any of its expressions has this variable."""

@@ -63,6 +63,15 @@ class DfLimit:
 
 
 @dataclass(frozen=True)
+class Hashing:
+    """How terms are hashed into columns: the parameters n_features, hash_seed and hash_sign."""
+
+    n_features: int
+    seed: int
+    sign: str
+
+
+@dataclass(frozen=True)
 class TermList:
     """A stop list or a vocabulary. One with a `name` is printed by it."""
 
@@ -112,8 +121,8 @@ class Callback:
 class StoredIdf:
     """The idf that a fitted model holds, less its offset."""
 
-    terms: TermList | None
-    """None under hashing, where there is a value for each column."""
+    terms: TermList | Hashing
+    """Whose the values are: these terms', or each hashed column's."""
     values: Any
     otherwise: Expression
     """What the model's settings say. It serves for terms that a step of a walk brings in."""

@@ -13,6 +13,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
 
 from tfidf_explain import arrays
+from tfidf_explain.counting import hashing
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
@@ -70,7 +71,11 @@ class SklearnRunner(Runner):
         """Its `transform`, and if it has to be fitted its `fit_transform` too."""
         evaluator, contents = sample.evaluator, _contents(sample)
         if self.is_fitted or self.fits_on_all:
-            yield sample, sample.matrix(formula), self.transformer(evaluator, formula)(contents)
+            yield (
+                sample,
+                _by_column(sample, formula),
+                self.transformer(evaluator, formula)(contents),
+            )
             return
         training = Sample.spread(evaluator, _FITTED_ON, sample.numbers)
         on_sample = formula.replace(fit=(Documents(_contents(training)),))
@@ -79,8 +84,12 @@ class SklearnRunner(Runner):
         except ValueError:  # its df limits may need more documents
             yield from replace(self, fits_on_all=True).outputs(formula, sample)
             return
-        yield training, training.matrix(on_sample), fitted._as_matrix(weights)
-        yield sample, sample.matrix(on_sample), fitted.transformer(evaluator, formula)(contents)
+        yield training, _by_column(training, on_sample), fitted._as_matrix(weights)
+        yield (
+            sample,
+            _by_column(sample, on_sample),
+            fitted.transformer(evaluator, formula)(contents),
+        )
 
     def transformer(self, evaluator: Evaluator, formula: Formula) -> Callable[[list[Any]], Matrix]:
         """Its `transform`, once it is fitted on whatever the formula is fitted on."""
@@ -138,8 +147,6 @@ def formula_of(model: Any, pick: str | None) -> Formula:
     """The formula of the vectorizer in a model, with its vocabulary and idf if it is fitted."""
     found = the_vectorizer(model, pick)
     counter, weigher = found.counter, found.weigher
-    if isinstance(counter, HashingVectorizer):
-        raise FormulaError("HashingVectorizer is not modelled.")
     # A fixed vocabulary gives an unfitted vectorizer a vocabulary_ too, but no weigher.
     fitted: Any = weigher if weigher is not counter else getattr(counter, "_tfidf", None)
     has_weights = hasattr(fitted, "n_features_in_") or hasattr(fitted, "idf_")
@@ -149,8 +156,9 @@ def formula_of(model: Any, pick: str | None) -> Formula:
         if has_weights:
             # The fitted step has its own copy of the switches, and set_params does not reach it.
             switches = {name: getattr(fitted, name) for name in _SWITCHES} | {"use_idf": True}
-        formula = _from_settings(counter, switches)
-        if is_fitted and not isinstance(counter, HashingVectorizer):
+        is_hashing = isinstance(counter, HashingVectorizer)
+        formula = (_from_hashing if is_hashing else _from_settings)(counter, switches)
+        if is_fitted and not is_hashing:
             columns = counter.vocabulary_
             terms = require_text(sorted(columns, key=columns.__getitem__), counter)
             formula = formula.replace(vocabulary=TermList(terms, stored=True))
@@ -177,19 +185,32 @@ def _contents(sample: Sample) -> list[Any]:
     return [d.content if isinstance(d.content, str) else list(d.content) for d in sample.documents]
 
 
+def _by_column(sample: Sample, formula: Formula) -> Matrix:
+    """Our weights as scikit-learn lists them: under hashing, once for each column."""
+    if formula.hashing is None:
+        return sample.matrix(formula)
+    weighting = sample.weigh(formula)
+    counts, member = weighting.rows.counts, weighting.rows.member
+    names, column = hashing.columns_of(counts.terms, formula.hashing)
+    offsets = arrays.offsets_of(member)[counts.offsets]
+    return Matrix(names, offsets, column[counts.columns[member]], weighting.weight[member])
+
+
 def _cleaner(found: Found) -> Callback | None:
     cleaner = Cleaner(found.before, found.columns[0] if found.takes_table else None)
     return Callback(cleaner, takes_list=True) if found.before else None
 
 
 def _stored_idf(formula: Formula, counter: Any, fitted: Any) -> StoredIdf:
-    idf, least_df = np.asarray(fitted.idf_), getattr(counter, "min_df", None)
-    keeps_rarest = isinstance(least_df, int) and not (
-        counter.max_features or counter.fixed_vocabulary_
-    )
-    n_docs, df = recover(idf, fitted.smooth_idf, least_df if keeps_rarest else None) or (None, None)
-    assert isinstance(formula.idf, Expression)
-    return StoredIdf(formula.vocabulary, idf - 1, formula.idf, n_docs, df)
+    idf, least_df = np.asarray(fitted.idf_), None
+    if formula.hashing:
+        least_df = 0 if np.mean(idf == idf.max()) > 0.5 else None  # most columns were never used
+    elif isinstance(counter.min_df, int) and counter.max_features is counter.vocabulary is None:
+        least_df = counter.min_df
+    n_docs, df = recover(idf, fitted.smooth_idf, least_df) or (None, None)
+    terms = formula.hashing or formula.vocabulary
+    assert isinstance(formula.idf, Expression) and terms is not None
+    return StoredIdf(terms, idf - 1, formula.idf, n_docs, df)
 
 
 def _on_recovery(formula: Formula) -> Iterator[str]:
@@ -211,6 +232,29 @@ def _from_settings(counter: Any, switches: Mapping[str, Any] | None) -> Formula:
         is_ranked_as_integers = given["max_features"] and not isinstance(counter, TfidfVectorizer)
         dtype = np.dtype("int64" if is_ranked_as_integers else "float64")
     return preset.formula(_changed(preset, given | {"dtype": dtype.name}))
+
+
+def _from_hashing(hasher: Any, switches: Mapping[str, Any] | None) -> Formula:
+    """The same for a HashingVectorizer, whose own norm comes before the step that weighs."""
+    preset, dtype = find_preset("sklearn_hashing"), np.dtype(hasher.dtype)
+    given = _arguments(preset, hasher) | {"dtype": dtype.name if dtype.kind == "f" else "float64"}
+    formula = preset.formula(
+        _changed(preset, given | {"binary": hasher.binary or dtype.kind == "b"})
+    )
+    if switches is None:
+        return formula
+    if switches["sublinear_tf"] and (formula.norm or formula.hash_sign == "alternate"):
+        raise FormulaError(
+            "sublinear_tf is not modelled after this HashingVectorizer: it takes the logarithm of "
+            "values that are already normalised or negative, and not of counts.",
+            "give the HashingVectorizer norm=None and alternate_sign=False",
+        )
+    second = find_preset("sklearn").formula({**switches, "binary": not formula.uses("count")})
+    formula = formula.replace(tf=second.tf, idf=second.idf, idf_offset=second.idf_offset)
+    # A second norm undoes the first.
+    return (
+        formula.replace(norm=second.norm) if second.norm else formula.replace(norm_before_idf=True)
+    )
 
 
 def _arguments(preset: Preset, counter: Any, skipping: Collection[str] = ()) -> dict[str, Any]:

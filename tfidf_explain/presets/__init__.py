@@ -28,6 +28,7 @@ _MODULES = (
     "weka",
     "natural",
     "sqlite",
+    "sklearn_hashing",
 )
 
 
@@ -48,7 +49,4 @@ def find_preset(name: str) -> Preset:
         for preset in _presets_in(module):
             if wanted in map(str.casefold, (preset.name, *preset.aliases)):
                 return preset
-    hint = suggest(name, all_presets())
-    if name == "HashingVectorizer":
-        hint = "its hash function and signs are not modelled; TfidfVectorizer(...) is"
-    raise FormulaError(f"there is no formula called {name[:70]}.", hint)
+    raise FormulaError(f"there is no formula called {name[:70]}.", suggest(name, all_presets()))

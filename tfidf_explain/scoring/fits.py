@@ -109,7 +109,7 @@ class Fits:
         return self._fitted(parts)
 
     def _statistics(self, counts: Counts) -> Statistics:
-        return Statistics.of(counts, self._formula.n_features)
+        return Statistics.of(counts, self._formula.hashing)
 
     def _fitted(self, parts: list[Statistics]) -> Weigh:
         return partial(_weigh, Vocabulary(self._formula, Statistics.merge(parts)))

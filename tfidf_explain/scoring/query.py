@@ -52,9 +52,7 @@ class Query:
 
 def columns_of(terms: Strings, formula: Formula) -> Strings:
     """What two vectors are lined up by: each term itself, or under hashing its column."""
-    return (
-        arrays.take(*hashing.columns_of(terms, formula.n_features)) if formula.n_features else terms
-    )
+    return arrays.take(*hashing.columns_of(terms, formula.hashing)) if formula.hashing else terms
 
 
 class QueryVector:

@@ -32,6 +32,8 @@ class Absence:
 def why_zero(cell: Cell, formula: Formula, words: Words) -> Absence:
     """The first stage that leaves the cell without a weight."""
     weighting, index = cell.weigh(formula)
+    if not weighting.rows.count[index] and weighting.rows.counts.counts[index]:
+        return Absence("hash_sign", "a term of the other sign in its hashed column cancels it")
     if not weighting.rows.count[index]:
         return why_not_counted(cell, formula, words)
     return why_unweighted(weighting, index)

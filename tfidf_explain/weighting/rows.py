@@ -29,7 +29,7 @@ class CountedRows:
         self.kept: Mask = self.term_stats.kept[counts.columns]
         """Cells whose term is in the vocabulary."""
         self.count: Ints = counts.counts
-        """What tf is taken of: under hashing, the count of the whole column."""
+        """What tf is taken of: under hashing, the count of the whole column, with any signs."""
         self.listed: Mask = self.kept & (counts.counts > 0)
         """Cells that the matrix lists."""
         self.member: Mask = self.listed
@@ -105,7 +105,9 @@ class CountedRows:
     def _merge_collisions(self, column_of_term: Ints) -> None:
         keys = arrays.cell_keys(self.counts.rows, column_of_term[self.counts.columns])
         _, first, group = np.unique(keys, return_index=True, return_inverse=True)
-        self.count = np.bincount(group, self.counts.counts).astype(np.int64)[group]
+        sign, counts = self.term_stats.sign, self.counts.counts
+        signed = counts if sign is None else counts * sign[self.counts.columns]
+        self.count = np.bincount(group, signed).astype(np.int64)[group]
         self.member = np.zeros(len(keys), np.bool_)
         self.member[first] = True
-        self.member &= self.kept & (self.count > 0)
+        self.member &= self.kept & (self.count != 0)

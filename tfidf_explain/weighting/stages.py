@@ -11,10 +11,11 @@ import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.arrays import Floats, Ints
+from tfidf_explain.counting import hashing
 from tfidf_explain.formula import variables
 from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.formula.values import StoredIdf, is_opaque
+from tfidf_explain.formula.values import Hashing, StoredIdf, is_opaque
 from tfidf_explain.weighting import lucene
 from tfidf_explain.weighting.arithmetic import Scope, evaluate
 from tfidf_explain.weighting.rows import CountedRows
@@ -172,7 +173,7 @@ class Weighting:
     def valued(self) -> Any:
         """The cells that have a weight; the rest are 0 whatever the arithmetic says."""
         rows = self.rows
-        return rows.kept if self.formula.absent_terms == "scored" else rows.kept & (rows.count > 0)
+        return rows.kept if self.formula.absent_terms == "scored" else rows.kept & (rows.count != 0)
 
     def _where_valued(self, values: Floats) -> Floats:
         return values if self.rows.is_plain else np.where(self.valued, values, 0)
@@ -214,7 +215,8 @@ class Weighting:
         """Where each term is among the stored values, or -1."""
 
         def look_up() -> Ints:
-            assert idf.terms is not None
+            if isinstance(idf.terms, Hashing):
+                return hashing.column_numbers(terms, idf.terms)
             return arrays.find(terms, arrays.strings(idf.terms.terms))
 
         return self.rows.vocabulary.remember(idf, terms, look_up)

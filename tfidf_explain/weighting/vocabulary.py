@@ -35,6 +35,8 @@ class TermStats:
     """Indexes into DROPPED_BY."""
     column: Ints | None = None
     """Under hashing, equal for terms that collide."""
+    sign: Ints | None = None
+    """Under hashing with signs, what each term's count is multiplied by."""
 
     @cached_property
     def kept(self) -> Mask:
@@ -141,9 +143,10 @@ class Vocabulary:
         return int(cf.sum()) / max(self._n_measured, 1)
 
     def _look_up(self, terms: Strings) -> TermStats:
-        column = None
-        if self._formula.n_features:
-            terms, column = hashing.columns_of(terms, self._formula.n_features)
+        column = sign = None
+        if scheme := self._formula.hashing:
+            sign = hashing.signs_of(terms, scheme)
+            terms, column = hashing.columns_of(terms, scheme)
         found = self.statistics.find(terms)
         if column is not None:
             found = found[column]
@@ -157,7 +160,9 @@ class Vocabulary:
             return result
 
         dropped_by = of_each(self._own.dropped_by, 0 if is_kept else DROPPED_BY.index(unseen))
-        return TermStats(of_each(self._own.df, 0), of_each(self._own.cf, 0), dropped_by, column)
+        return TermStats(
+            of_each(self._own.df, 0), of_each(self._own.cf, 0), dropped_by, column, sign
+        )
 
     def _dropped_by(self) -> Ints:
         formula, statistics = self._formula, self.statistics

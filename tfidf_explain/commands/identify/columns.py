@@ -253,17 +253,17 @@ def _holds(counts: Counts, rows: Ints, terms: Strings) -> bool:
     return bool(np.isin(arrays.cell_keys(rows, columns)[real], counts.keys()).all())
 
 
-def _hash_columns(counts: Counts, n_features: int) -> Ints:
-    names, column = hashing.columns_of(counts.terms, n_features)
-    return np.array(names.to_pylist(), np.int64)[column][counts.columns]
+def _hash_columns(counts: Counts, formula: Formula) -> Ints:
+    assert formula.hashing is not None
+    return hashing.column_numbers(counts.terms, formula.hashing)[counts.columns]
 
 
 def _hashed(
     evaluator: Evaluator, placed: Placed, formula: Formula, counts: Counts, cells: tuple[Ints, Ints]
 ) -> Iterator[Placed]:
     """Each token of a document gets its column's weight."""
-    n_features, matrix = formula.n_features or 0, placed.matrix
-    occupied = arrays.cell_keys(counts.rows, _hash_columns(counts, n_features))
+    matrix = placed.matrix
+    occupied = arrays.cell_keys(counts.rows, _hash_columns(counts, formula))
     if not matrix.complete or not np.isin(arrays.cell_keys(*cells), occupied).all():
         return
     terms = evaluator.listed_terms(formula)
@@ -271,7 +271,7 @@ def _hashed(
     order = np.argsort(keys)
 
     def listed(first_row: int, block: Counts) -> Ints:
-        wanted = arrays.cell_keys(block.rows + first_row, _hash_columns(block, n_features))
+        wanted = arrays.cell_keys(block.rows + first_row, _hash_columns(block, formula))
         source = order[np.minimum(np.searchsorted(keys, wanted, sorter=order), len(keys) - 1)]
         columns = arrays.find(block.terms, terms)[block.columns]
         return np.stack([source, columns])[:, keys[source] == wanted]
