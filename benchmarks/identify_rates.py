@@ -187,7 +187,8 @@ def main():
                 ("right" if predicts_scores(*x[1:]) else "missed", (x[0], x[2])) for x in pairs
             ]
         print(
-            f"{part}: {dict(Counter(x for x, _ in outcomes))} in {time.perf_counter() - start:.0f} s"
+            f"{part}: {dict(Counter(x for x, _ in outcomes))}",
+            f"in {time.perf_counter() - start:.0f} s",
         )
         for (outcome, what), times in Counter(x for x in outcomes if x[0] != "right").items():
             print(f"  {outcome} ({times}): {what}", flush=True)

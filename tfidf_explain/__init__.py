@@ -8,6 +8,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from tfidf_explain.api.keywords import naming_keywords
 from tfidf_explain.errors import FormulaError, InputError, MissingExtraError, TfidfExplainError
 
 if TYPE_CHECKING:
@@ -76,7 +77,9 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     for home, names in _HOMES.items():
         if name in names:
-            return getattr(import_module(f"{__name__}.{home}"), name)
+            value = getattr(import_module(f"{__name__}.{home}"), name)
+            globals()[name] = value if isinstance(value, type) else naming_keywords(value)
+            return globals()[name]
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

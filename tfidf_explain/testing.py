@@ -6,8 +6,10 @@ from typing import Any
 
 from tfidf_explain.api.diff import diff
 from tfidf_explain.api.inputs import CorpusLike
+from tfidf_explain.api.keywords import naming_keywords
 
 
+@naming_keywords
 def assert_same_weights(corpus: CorpusLike, a: Any, b: Any, **keywords: Any) -> None:
     """Fails, with the causes, unless both sides give the same weights. Takes what `diff` takes."""
     __tracebackhide__ = True

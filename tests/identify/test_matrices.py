@@ -160,7 +160,7 @@ def test_every_cell_must_fit_not_only_the_sample():
         (FRAME[:3], None, r"3 rows.* 5 documents(?s:.*)training split"),
         (FRAME[:4], None, r"4 rows.* 5 documents(?s:.*)header"),
         (pd.concat([FRAME, FRAME[:1]], ignore_index=True), None, r"6 rows.* 5 documents"),
-        (X[:, :17], None, r"17 columns without names(?s:.*)--vocabulary"),
+        (X[:, :17], None, r"17 columns without names(?s:.*)vocabulary="),
         (X, ["cat", "dog"], r"columns, but the vocabulary has 2 terms"),
         (FRAME.rename(columns=lambda term: f"zq{term}"), None, "none of the terms"),
     ],

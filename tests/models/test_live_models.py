@@ -130,7 +130,9 @@ def test_what_was_learned_at_fit_is_a_cause():
     result = diff(MESSY, fitted, "sklearn")
     assert [cause.parameter for cause in result.causes] == ["vocabulary", "idf"]
     assert "fit it on the same documents" in " ".join(str(result).split())
-    assert explain(MESSY, "cat", formulas=fitted).cells[0].derivations[0].df is None
+    assert explain(MESSY, "cat", formulas=fitted).cells[0].derivations[0].df == sum(
+        "cat" in fitted.build_analyzer()(text) for text in TRAIN
+    )
 
 
 @pytest.mark.parametrize("min_df", [1, 250])

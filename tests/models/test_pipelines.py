@@ -110,7 +110,8 @@ def test_a_column_transformer_says_which_column_is_the_text(before, part, key, c
     parts = [("words", classifier(*part)[:-1], key), ("numbers", StandardScaler(), ["price"])]
     model = make_pipeline(*before, ColumnTransformer(parts), LogisticRegression())
     model.fit(frame(TRAIN), LABELS)
-    assert_weights_equal(weights(SERVED, model).documents, expected(TRAIN, SERVED, clean))
+    for corpus in (SERVED, frame(SERVED)):
+        assert_weights_equal(weights(corpus, model).documents, expected(TRAIN, SERVED, clean))
     assert check(frame(SERVED), model).checks[0].read.options.column in (("title",), ("3",))
     with pytest.raises(InputError, match=r"title|3"):
         check(frame(SERVED).drop(columns="title"), model)

@@ -67,3 +67,10 @@ def test_a_callers_own_text_stays_and_the_command_line_keeps_its_flags():
         fail("a --doc b")
     with keeping_flags(), pytest.raises(InputError, match="add --no-header"):
         fail("a")
+
+
+def test_the_public_functions_name_keywords():
+    with pytest.raises(InputError, match=r"give either query=TEXT or like=DOC"):
+        score(TEXTS)
+    with pytest.raises(InputError, match=r"add trust_pickle=True"):
+        explain(TEXTS, formulas="model.pkl")

@@ -5,7 +5,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from tests.support import zipf_documents
-from tfidf_explain import custom
+from tfidf_explain import custom, diff, explain, score
 from tfidf_explain.api.inputs import evaluator_of
 from tfidf_explain.models.idf_moves import idf_moves
 from tfidf_explain.models.recovery import recover
@@ -43,3 +43,8 @@ def test_the_terms_whose_idf_moved_most_come_with_their_numbers():
     cat, dog = idf_moves(evaluator_of(open_corpus(served)), custom(old), custom("sklearn"))
     assert (cat.term, cat.df, cat.n_docs, dog.df) == ("cat", (1, 3), (4, 3), (2, 1))
     assert cat.idf == pytest.approx([each.idf_[each.vocabulary_["cat"]] for each in (old, new)])
+    assert "1.916291 (df 1 of 4)" in str(diff(served, old, new))  # ln(5 / 2) + 1
+    [worked] = explain(served, "dog", formulas=old).cells[0].derivations
+    assert (worked.df, worked.n_docs, worked.df_documents) == (2, 4, ())
+    assert {each.name: each.value for each in worked.stages["idf"].operands} == {"N": 4, "df": 2}
+    assert score(served, "dog", formulas=old).rankings[0].hits[0].terms[0].df == 2

@@ -40,7 +40,7 @@ def diff(
     tolerance = Tolerance(rtol, atol)
     first, second = inputs.as_side(a, options), inputs.as_side(b, options)
     columns = inputs.as_vocabulary(vocabulary, options)
-    with inputs.evaluating(corpus, options) as evaluator:
+    with inputs.evaluating(corpus, options, (first, second)) as evaluator:
         rankings = None if queries is None else rankings_of(evaluator, (first, second), queries)
         sides = sides_of(evaluator, (first, second), tolerance, columns, queries is not None)
         return Diff.of(core.diff(evaluator, *sides, tolerance, rankings, inputs.several(terms)))

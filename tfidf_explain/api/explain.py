@@ -33,6 +33,6 @@ def explain(
     document are also compared with each other.
     """
     chosen = [inputs.as_formula(formula, options) for formula in inputs.several(formulas)]
-    with inputs.evaluating(corpus, options) as evaluator:
+    with inputs.evaluating(corpus, options, chosen) as evaluator:
         cells = inputs.several(terms), inputs.several(docs)
         return Explanation.of(core.explain(evaluator, *cells, chosen, verify))

@@ -28,6 +28,6 @@ def grid(
     `formula` supplies the tokens and the vocabulary.
     """
     base = inputs.as_formula(formula, options)
-    with inputs.evaluating(corpus, options) as evaluator:
+    with inputs.evaluating(corpus, options, [base]) as evaluator:
         cells = inputs.several(terms), inputs.several(docs)
         return Grid.of(core.grid(evaluator, *cells, base))

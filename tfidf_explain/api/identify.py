@@ -66,7 +66,7 @@ def identify(
         (inputs.as_matrix(x, options) for x in (matrix, similarities) if x is not None), None
     )
     terms, expected = inputs.as_vocabulary(vocabulary, options), inputs.as_formula(formula, options)
-    with inputs.evaluating(corpus, options) as evaluator:
+    with inputs.evaluating(corpus, options, [expected]) as evaluator:
         search = Search(evaluator, expected, _fits(fit))
         evaluator.prepare([search.counted_first])
         readings: Sequence[Evidence]

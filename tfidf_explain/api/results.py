@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO, ClassVar, Self
 
+from tfidf_explain.api.keywords import naming_keywords
 from tfidf_explain.errors import InputError
 from tfidf_explain.report import data
 from tfidf_explain.report.blocks import Block
@@ -58,6 +59,7 @@ class Report:
             )
         self._write(file, format)
 
+    @naming_keywords
     def save(self, path: PathLike, format: str | None = None) -> None:
         """Writes the format that the name implies. A file is replaced whole or not at all."""
         format = format or format_for(Path(path), self.formats)

@@ -71,7 +71,7 @@ def score(
     if (query is None) == (like is None):
         raise InputError("give either --query TEXT or --like DOC.")
     chosen = [inputs.as_formula(formula, options) for formula in inputs.several(formulas)]
-    with inputs.evaluating(corpus, options) as evaluator:
+    with inputs.evaluating(corpus, options, chosen) as evaluator:
         chosen = core.prepare(evaluator, chosen)
         numbers = list(dict.fromkeys(document_numbers(evaluator, inputs.several(docs))))
         return Scores.of(

@@ -76,5 +76,5 @@ def weights(
     tables, from the counts to the weights.
     """
     chosen = inputs.as_formula(formula, options)
-    with inputs.evaluating(corpus, options) as evaluator:
+    with inputs.evaluating(corpus, options, [chosen]) as evaluator:
         return Weights.of(core.weights(evaluator, chosen, inputs.several(docs), top, steps))

@@ -25,6 +25,7 @@ from tfidf_explain.compare.side import Side
 from tfidf_explain.compare.terms import TermDiff, TermLines, compare_terms, term_lines
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.mentions import Mention, mentions
+from tfidf_explain.models.idf_moves import IdfMove, idf_moves
 from tfidf_explain.models.verification import Verification, verify_models
 from tfidf_explain.weighting.alignment import Alignment, Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
@@ -116,6 +117,8 @@ class Diff:
     points: tuple[tuple[float, float], ...] = ()
     """A sample of cells, as (a, b)."""
     marked: tuple[MarkedDocument, ...] = ()
+    idf_moves: tuple[IdfMove, ...] = ()
+    """Where a side is a fitted model, the terms whose idf differs most."""
 
 
 def prepare(evaluator: Evaluator, formulas: Sequence[Formula]) -> None:
@@ -187,6 +190,7 @@ def diff(
         worst_label=worst_documents[0].label if worst_documents else None,
         points=_points(Alignment.of(*on_sample)),
         marked=mark_up(evaluator, worst_documents[:_DOCUMENTS_MARKED], formulas),
+        idf_moves=idf_moves(evaluator, *formulas) if walk.causes and len(formulas) == 2 else (),
     )
 
 

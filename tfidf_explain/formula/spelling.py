@@ -55,7 +55,7 @@ def spell(value: Any) -> str:
         case TermList():
             return f"<{len(value.terms):,} stored terms>"
         case StoredIdf():
-            return "<stored idf>"
+            return f"<idf of {value.n_docs:,} documents>" if value.n_docs else "<stored idf>"
         case Callback():
             return "str.split" if value.function is str.split else f"<{value.name}>"
         case TypedDocuments():

@@ -65,9 +65,11 @@ class CellDerivations:
             value = 0.0
         if cell in weighting.rows.pooled:
             return Derivation("idf", value, "the mean idf of the vocabulary")
-        if formula.idf is None or isinstance(formula.idf, StoredIdf):
-            return Derivation("idf", value, "as stored" if formula.idf else "none")
         idf, offset = formula.idf, formula.idf_offset
+        if isinstance(idf, StoredIdf) and idf.n_docs and weighting.fitted_df(cell) is not None:
+            idf = idf.otherwise
+        if idf is None or isinstance(idf, StoredIdf):
+            return Derivation("idf", value, "as stored" if idf else "none")
         if offset:
             idf = Expression(Operation("+" if offset > 0 else "-", (idf.root, Number(abs(offset)))))
         bare = weighting.bare_idf[cell]
@@ -110,6 +112,10 @@ class CellDerivations:
         weighting, values = self.weighting, np.asarray(self.weighting.variable(name))
         is_of_cell = name in variables.OF_CELL or name in variables.OF_TERM
         value = float(values[self.cell if is_of_cell else self._row] if values.ndim else values)
+        if name in ("N", "df") and weighting.fitted_df(self.cell) is not None:
+            value = float(
+                (weighting.fitted_df(self.cell) if name == "df" else weighting.fitted_n_docs) or 0
+            )
         if name not in ("l1", "l2"):
             return Derivation(name, value, variables.MEANINGS[name])
         measured = weighting.rows.members_only(weighting.measured)

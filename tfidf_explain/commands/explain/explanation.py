@@ -132,7 +132,7 @@ def explain(
         cells=tuple(cells),
         fixes=_fixes(cells, formulas, evidence),
         verifications=(*checks, *(verification.verify(formula, shown) for formula in runnable)),
-        hazards=mentions(formulas, shown) if cells else (),
+        hazards=mentions(formulas, shown),
         notes=notes_on(evaluator, formulas),
         two_terms=_two_terms(explained) if terms else (),
         documents_were_asked=bool(docs),
@@ -200,7 +200,9 @@ def _with_holders(derivation: WorkedCell, holders: TermDocuments, doc: int) -> W
     rows = holders.first.get(Analyzer.of(derivation.formula), ())
     # They were found for one spelling, and this document may have another.
     is_same_term = (doc - 1 in rows) == bool(derivation.count)
-    if derivation.formula.fit != DEFAULTS["fit"] or len(rows) != derivation.df or not is_same_term:
+    formula = derivation.formula
+    is_fitted_here = formula.fit == DEFAULTS["fit"] and not is_opaque(formula.idf)
+    if not is_fitted_here or len(rows) != derivation.df or not is_same_term:
         return derivation
     return replace(derivation, df_documents=tuple(row + 1 for row in rows))
 

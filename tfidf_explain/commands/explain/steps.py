@@ -10,7 +10,6 @@ import numpy as np
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.commands.explain.keywords import heaviest
-from tfidf_explain.commands.explain.worked_cell import is_df_known
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.derivation import Derivation
@@ -109,7 +108,7 @@ def steps(evaluator: Evaluator, formula: Formula, docs: Sequence[int], top: int 
             )
         )
     return Steps(
-        weighting.variable("N") if is_df_known(formula) else None,
+        weighting.fitted_n_docs,
         tuple(documents),
         tuple(_row(weighting, term, own) for term, own in zip(terms, cells, strict=True)),
         n_terms - len(terms),
@@ -144,7 +143,7 @@ def _row(weighting: Weighting, term: str, cells: arrays.Ints) -> StepTerm:
     stages = (weighting.tf, weighting.idf, weighting.raw, weighting.weight)
     return StepTerm(
         term,
-        int(rows.of_terms("df")[held]) if is_df_known(formula) else None,
+        weighting.fitted_df(held),
         None if formula.uses("doc_max_df") else CellDerivations(weighting, held).idf(),
         tuple(rows.count[cells].tolist()),
         *(tuple((stage[cells] + 0.0).tolist()) for stage in stages),

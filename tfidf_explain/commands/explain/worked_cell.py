@@ -11,7 +11,6 @@ from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.trace import Trace
 from tfidf_explain.compare.proof import Cause, SetAside
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.formula.values import StoredIdf
 from tfidf_explain.weighting.absence import Absence, why_zero
 from tfidf_explain.weighting.cell import Cell
 from tfidf_explain.weighting.derivation import Derivation
@@ -35,7 +34,7 @@ class WorkedCell:
     """Other words of the corpus that are counted in the same column."""
     count: int
     df: int | None
-    """Unknown where a fitted model stores only the idf."""
+    """Unknown where a fitted model stores only an idf that does not give it away."""
     n_docs: int | None
     tf: float
     idf: float
@@ -54,16 +53,10 @@ class WorkedCell:
     """Of several causes, the one whose step moves the weight most."""
 
 
-def is_df_known(formula: Formula) -> bool:
-    """False for a fitted model, which stores only the idf."""
-    return not isinstance(formula.idf, StoredIdf) and not (formula.origin and formula.origin.model)
-
-
 def work_out(cell: Cell, formula: Formula, in_document: Words, in_corpus: Words) -> WorkedCell:
     """The cell under the formula. `in_corpus` is where to look for words with the same stem."""
     weighting, index = cell.weigh(formula)
     rows, analyzer, column = weighting.rows, Analyzer.of(formula), cell.locate(formula).column
-    df_is_known = is_df_known(formula)
     each = CellDerivations(weighting, index)
     stages = {d.name: d for d in (each.tf(), each.idf(), each.raw(), each.norm(), each.weight())}
     is_of_words = analyzer.cut.value not in ("char", "char_wb") and cell.document.repeats is None
@@ -77,8 +70,8 @@ def work_out(cell: Cell, formula: Formula, in_document: Words, in_corpus: Words)
         trace=trace if trace and trace.changes else None,
         same_stem=tuple(others[:_OTHER_WORDS]),
         count=int(rows.count[index]),
-        df=int(rows.of_terms("df")[index]) if df_is_known else None,
-        n_docs=rows.vocabulary.n_docs if df_is_known else None,
+        df=weighting.fitted_df(index),
+        n_docs=weighting.fitted_n_docs,
         tf=stages["tf"].value,
         idf=stages["idf"].value,
         raw=stages["raw"].value,

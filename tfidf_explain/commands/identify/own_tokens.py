@@ -40,7 +40,7 @@ def own_counts(evidence: WholeMatrix) -> Iterator[Counted]:
         for counts in tables.values():
             # Counts of 1 throughout would fit a binary tf too, so the text must bear them out.
             unlike = np.count_nonzero(counts != estimate) / max(
-                np.count_nonzero((counts > 1) | (estimate > 1)), 1
+                int(np.count_nonzero((counts > 1) | (estimate > 1))), 1
             )
             yield table.counted(counts, 2 * RARE_BITS * unlike)
 

@@ -33,7 +33,7 @@ class TermScore:
     document_weight: float
     count: int
     df: int | None
-    """Unknown where a fitted model stores only the idf."""
+    """Unknown where a fitted model stores only an idf that does not give it away."""
     absence: Absence | None
     """Why the document's weight is 0, for a document that is derived."""
 
@@ -99,8 +99,7 @@ def _terms(
     query, weighting = scored.query, scored.documents.weighting
     terms, cells, _ = scored.products
     by_term = {int(terms[each]): each for each in products}
-    is_stored = scorer.formula.origin is not None and scorer.formula.origin.model is not None
-    dfs, found = query.as_document.rows.of_terms("df"), []
+    found = []
     for term in range(len(query.terms)) if len(query.terms) <= SHORT_QUERY else by_term:
         name, product = query.terms[term], by_term.get(term)
         weight, count, contribution, absence = 0.0, 0, 0.0, None
@@ -113,7 +112,7 @@ def _terms(
                 if count
                 else _lacking(name, scorer.fits.plain, alone)
             )
-        df = None if is_stored else int(dfs[term])
+        df = query.as_document.fitted_df(term)
         found.append(
             TermScore(name, contribution, float(query.weights[term]), weight, count, df, absence)
         )

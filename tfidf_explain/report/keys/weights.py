@@ -35,7 +35,9 @@ KEYS = {
     "StepTerm": "term df counts tf idf=idfs raw weights",
     "Diff": "corpus a b equal rtol atol cells_compared cells_differing documents_differing "
     "max_gap max_relative_gap worst only_in_a only_in_b causes set_aside documents_sampled "
-    "identified impact rankings fixes verifications hazards notes largest_cause terms by_term",
+    "identified impact rankings fixes verifications hazards notes largest_cause terms by_term "
+    "idf_moves",
+    "IdfMove": "term idf df n_docs",
     "TermDiff": "term a b documents documents_differing cells causes suggestions",
     "TermSide": "column documents absence",
     "TermLines": "documents terms other_terms",

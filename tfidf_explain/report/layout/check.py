@@ -121,6 +121,7 @@ def _finding(finding: Finding, outcome: Outcome) -> Iterator[Block]:
         for each in finding.diff.identified:
             yield from identified(each)
         yield from common.walk(finding.diff.causes, labels, "moves")
+        yield from common.idf_moves(finding.diff.idf_moves, labels)
     if finding.rankings:
         sides = [side for side in finding.explained_by.sides if isinstance(side, Formula)]
         yield from rankings.worst(finding.rankings, words.labels_for(sides, 20))

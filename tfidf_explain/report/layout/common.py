@@ -13,6 +13,7 @@ from tfidf_explain.compare.fixes import Fix
 from tfidf_explain.compare.proof import Cause, SetAside
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.mentions import Mention
+from tfidf_explain.models.idf_moves import IdfMove
 from tfidf_explain.models.verification import Verification
 from tfidf_explain.report import meanings, words
 from tfidf_explain.report.blocks import (
@@ -231,6 +232,19 @@ def _promise(fix: Fix, side: Span, target: Span) -> list[Inline]:
     else:
         steps.append("use this:" if fix.snippet else "leave its arguments as they are.")
     return ["To get the numbers of ", target, " from ", side, ", ", *listing(steps)]
+
+
+def idf_moves(moves: Sequence[IdfMove], labels: Sequence[str]) -> Iterator[Block]:
+    """The terms whose idf differs most, with the df behind each value where it is known."""
+
+    def cell(idf: float, df: int | None, n_docs: int | None) -> Line:
+        return [words.number(idf), faint("" if df is None else f" (df {df:,} of {n_docs:,})")]
+
+    rows: list[list[Line]] = [
+        [words.term(move.term), *map(cell, move.idf, move.df, move.n_docs)] for move in moves
+    ]
+    if rows:
+        yield Table(["idf moved most for", *map(formula, labels)], rows)
 
 
 def verifications(checks: Sequence[Verification]) -> Iterator[Block]:

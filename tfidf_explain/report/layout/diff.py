@@ -51,6 +51,7 @@ def layout(result: Diff) -> Iterator[Block]:
     yield from _does_it_matter(result, labels)
     if result.cells_differing:
         yield from _causes(result, labels)
+        yield from common.idf_moves(result.idf_moves, labels)
         yield from _worst(result, labels)
         yield from _one_sided(result, labels)
     yield Scatter(labels[0], labels[1], result.points, result.worst)
