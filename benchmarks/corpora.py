@@ -47,12 +47,23 @@ def dictionary(name):
     return made(f"{name}.txt", lambda path: write_lines(path, paragraphs()))
 
 
+def first_megabytes(corpus, megabytes):
+    def write(path):
+        path.write_bytes(corpus.read_bytes()[: megabytes * 10**6].rpartition(b"\n")[0] + b"\n")
+
+    return made(f"{corpus.stem}-{megabytes}.txt", write)
+
+
+def one_token():
+    return made("one-token.txt", lambda path: write_lines(path, ["a whale", "ab" * 10_000_000]))
+
+
 def ten_times(corpus):
     return made(f"{corpus.stem}-x10.txt", lambda path: path.write_bytes(corpus.read_bytes() * 10))
 
 
 def one_document(corpus):
-    return made("one-document.txt", lambda path: write_lines(path, [" ".join(lines_of(corpus))]))
+    return made(f"{corpus.stem}-as-one.txt", lambda p: write_lines(p, [" ".join(lines_of(corpus))]))
 
 
 def tiny_documents(corpus):
@@ -61,7 +72,7 @@ def tiny_documents(corpus):
     return made("tiny-documents.txt", lambda path: write_lines(path, threes))
 
 
-def in_other_formats(corpus):
+def in_other_formats(corpus, *endings):
     def as_csv(path):
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("id", "text"), *enumerate(lines_of(corpus))])
@@ -95,4 +106,4 @@ def in_other_formats(corpus):
         ".xlsx": as_xlsx,
         "-folder": as_folder,
     }
-    return {ending: made(corpus.stem + ending, write) for ending, write in writers.items()}
+    return {ending: made(corpus.stem + ending, writers[ending]) for ending in endings or writers}

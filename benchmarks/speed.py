@@ -1,4 +1,4 @@
-"""Times whole processes beside the peers: python benchmarks/speed.py [main] [wide] [scale]
+"""Times whole processes beside the peers: python benchmarks/speed.py [PART ...]
 
 Prints Markdown tables. Speed is a multiple of one TfidfVectorizer fit_transform process on the
 same text, in the same run.
@@ -43,6 +43,28 @@ terms = pl.first().str.to_lowercase().str.extract_all(r"\b\w\w+\b").list.unique(
 lines.select(terms).explode("term").group_by("term").len().collect()
 """
 API = f"import sys, tfidf_explain; documents = list({LINES}); tfidf_explain.{{}}"
+LIVE = f"""
+import sys
+from sklearn.feature_extraction.text import TfidfVectorizer
+def words(text):
+    return text.split()
+vectorizer = TfidfVectorizer(tokenizer=words, token_pattern=None, ngram_range=(1, 2))
+documents = [line.rstrip("\\n") for line in {LINES}]
+"""
+SECOND_QUESTION = """
+import statistics, sys, time, tfidf_explain
+corpus, ask = tfidf_explain.load(sys.argv[1]), getattr(tfidf_explain, sys.argv[2])
+ask(corpus, "whale")
+times = []
+for term in sys.argv[3:]:
+    start = time.perf_counter()
+    ask(corpus, term)
+    times.append(time.perf_counter() - start)
+print("seconds:", statistics.median(times), file=sys.stderr)
+"""
+FIFTY_TERMS = """whale water house king horse stone fire river light sound green small plant animal
+paper music money ship tree bird fish iron gold wood glass salt wind rain snow star moon earth blood
+bone hand head heart foot door road wall field game word book law war peace time life"""
 SETTINGS = [
     "ngram_range=(1, 2)",
     "ngram_range=(1, 3), min_df=2",
@@ -70,7 +92,7 @@ def elsewhere(function, *arguments):
 
 
 def run(command):
-    """Seconds, and peak megabytes."""
+    """Seconds, and peak megabytes. A command that times a part of itself says so on stderr."""
     with tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         process = subprocess.Popen(
@@ -83,6 +105,8 @@ def run(command):
         said = errors.read().decode(errors="replace")
     if process.returncode not in (0, 1) or "Traceback" in said:
         sys.exit(f"{command} failed:\n{said}")
+    if said.startswith("seconds:"):
+        seconds = float(said.split()[1])
     return seconds, usage.ru_maxrss / 1024
 
 
@@ -94,7 +118,7 @@ def table(title, commands, runs):
     print(f"\n| {title} | seconds | speed | peak MB |\n| --- | ---: | ---: | ---: |")
     for name, taken in seconds.items():
         peak = max(each[name][1] for each in rounds)
-        print(f"| {name} | {taken:.2f} | {peer / taken:.1f}x | {peak:,.0f} |", flush=True)
+        print(f"| {name} | {taken:.3g} | {peer / taken:.1f}x | {peak:,.0f} |", flush=True)
 
 
 def ten_cells(corpus):
@@ -155,6 +179,85 @@ def main_table(runs, scratch):
     table("five sentences", commands, 3 * runs)
 
 
+def one_wrong_cell(corpus, scratch):
+    """The real scikit-learn's matrix with one cell changed, and the flags that name it."""
+    from scipy import sparse
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    vectorizer = TfidfVectorizer()
+    matrix = vectorizer.fit_transform(corpora.lines_of(corpus))
+    matrix.data[matrix.nnz // 2] *= 1.5
+    sparse.save_npz(scratch / "wrong.npz", matrix, compressed=False)
+    corpora.write_lines(scratch / "terms.txt", vectorizer.get_feature_names_out())
+    return ["--matrix", scratch / "wrong.npz", "--vocabulary", scratch / "terms.txt"]
+
+
+def question_tables(runs, scratch):
+    whole = elsewhere(corpora.dictionary, "english")
+    corpus, term = elsewhere(corpora.first_megabytes, whole, 23), ["--term", TERMS["english"]]
+    explain, fifty = [PROGRAM, "explain", corpus], FIFTY_TERMS.split()
+    against = [*explain, *term, "-f", "sklearn", "-f"]
+    [xlsx] = elsewhere(corpora.in_other_formats, corpus, ".xlsx").values()
+    one = elsewhere(corpora.one_document, corpus)
+    _, nonsense = elsewhere(ten_cells, corpus)
+    wrong = elsewhere(one_wrong_cell, corpus, scratch)
+    commands = {
+        "scikit-learn": sklearn(corpus),
+        "Polars, df only": python(POLARS, corpus),
+        "`explain --term`": [*explain, *term],
+        "`explain`, 50 terms": [*explain, *(f"--term={each}" for each in fifty)],
+        "`explain` against quanteda": [*against, "quanteda"],
+        "`explain` with `stem='snowball'`": [*against, "sklearn(stem='snowball')"],
+        "`explain` from xlsx": [PROGRAM, "explain", xlsx, *term],
+        "`explain`, the corpus as one document": [PROGRAM, "explain", one, *term],
+        "`score`": [PROGRAM, "score", corpus, "--query", "white whale"],
+        "`identify`, no match": [PROGRAM, "identify", corpus, *nonsense],
+        "`check --matrix`, one wrong cell": [PROGRAM, "check", corpus, *wrong],
+    }
+    for name in ("explain", "grid", "score"):
+        commands[f"a second `{name}` after `load`"] = [
+            *python(SECOND_QUESTION, corpus),
+            name,
+            *fifty[1:6],
+        ]
+    table(titled(corpus), commands, runs)
+    live = {
+        "fitting it": python(LIVE + "vectorizer.fit_transform(documents)", corpus),
+        "`explain`": python(
+            LIVE + "import tfidf_explain\n"
+            "tfidf_explain.explain(documents, 'whale', formulas=['textbook', vectorizer])",
+            corpus,
+        ),
+    }
+    table("a live vectorizer: own tokenizer, bigrams", live, runs)
+    run([PROGRAM, "weights", whole, "-f", "sklearn", "-o", scratch / "w.csv"])
+    diff = {"`diff` with its cells as CSV": [PROGRAM, "diff", whole, scratch / "w.csv", "sklearn"]}
+    table(titled(whole), {"scikit-learn": sklearn(whole)} | diff, runs)
+
+
+def memory_tables(runs, scratch):
+    corpus = elsewhere(corpora.first_megabytes, elsewhere(corpora.dictionary, "english"), 23)
+    for arguments in SETTINGS[:2]:
+        weights = [
+            PROGRAM,
+            "weights",
+            corpus,
+            "-f",
+            f"sklearn({arguments})",
+            "-o",
+            scratch / "w.npz",
+        ]
+        table(
+            f"`{arguments}`",
+            {"scikit-learn": sklearn(corpus, arguments), "`weights`": weights},
+            runs,
+        )
+    token = elsewhere(corpora.one_token)
+    table(
+        titled(token), {"scikit-learn": sklearn(token), **diagnoses(token, "whale", scratch)}, runs
+    )
+
+
 def wide_tables(runs, scratch):
     from tfidf_explain.presets import all_presets
 
@@ -193,14 +296,27 @@ def wide_tables(runs, scratch):
 def scale_tables(runs, scratch):
     corpus = elsewhere(corpora.dictionary, "english")
     for each in (corpus, elsewhere(corpora.ten_times, corpus)):
-        commands = {"scikit-learn": sklearn(each), **diagnoses(each, TERMS["english"], scratch)}
+        commands = {
+            "scikit-learn": sklearn(each),
+            "Polars, df only": python(POLARS, each),
+            **diagnoses(each, TERMS["english"], scratch),
+            "`score`": [PROGRAM, "score", each, "--query", "white whale"],
+        }
         table(titled(each), commands, runs)
 
 
 def main():
-    parts = {"main": main_table, "wide": wide_tables, "scale": scale_tables}
+    parts = {
+        "main": main_table,
+        "questions": question_tables,
+        "memory": memory_tables,
+        "wide": wide_tables,
+        "scale": scale_tables,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help="main (default), wide or scale")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"of {list(parts)}; main by default"
+    )
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

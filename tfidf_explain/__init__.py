@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from tfidf_explain.api.formulas import Formulas, formulas
     from tfidf_explain.api.grid import Grid, grid
     from tfidf_explain.api.identify import Identification, identify, probe
+    from tfidf_explain.api.load import load
     from tfidf_explain.api.score import Scores, score
     from tfidf_explain.api.weights import Weights, weights
+    from tfidf_explain.counting.loaded import LoadedCorpus
     from tfidf_explain.formula.model import Formula
     from tfidf_explain.read.corpus.counts import read_counts
 
@@ -38,6 +40,7 @@ __all__ = [
     "Grid",
     "Identification",
     "InputError",
+    "LoadedCorpus",
     "MissingExtraError",
     "Rules",
     "Scores",
@@ -51,6 +54,7 @@ __all__ = [
     "formulas",
     "grid",
     "identify",
+    "load",
     "probe",
     "read_counts",
     "rules",
@@ -67,6 +71,8 @@ _HOMES = {
     "api.formulas": ("formulas", "Formulas"),
     "api.grid": ("grid", "Grid"),
     "api.identify": ("identify", "Identification", "probe"),
+    "api.load": ("load",),
+    "counting.loaded": ("LoadedCorpus",),
     "api.score": ("score", "Scores"),
     "api.weights": ("weights", "Weights"),
     "read.corpus.counts": ("read_counts",),

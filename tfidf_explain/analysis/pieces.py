@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.memo import NO_MEMO, Memo
 from tfidf_explain.analysis.tokenizers import Tokens
 from tfidf_explain.arrays import Strings
 from tfidf_explain.read.corpus.model import Batch
@@ -20,15 +21,17 @@ from tfidf_explain.read.corpus.model import Batch
 class SplitBatch:
     """A batch of documents, and the one split at white space that all analyzers share."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: Batch, memo: Memo = NO_MEMO) -> None:
         self.batch = batch
+        self.memo = memo
+        """Results that outlast the question, in a loaded corpus."""
         self.kept_counts: dict[Analyzer, Any] = {}
         """Counts that a later pass will want again."""
 
     @cached_property
     def pieces(self) -> Tokens:
         """Each document's runs of characters between white space."""
-        return pieces_of(self.batch.strings)
+        return self.memo.once("pieces", lambda: pieces_of(self.batch.strings))
 
 
 def pieces_of(texts: Strings) -> Tokens:

@@ -22,6 +22,10 @@ from tfidf_explain.formula.values import Cut
 
 _SPACE = ord(" ")
 _ASCII = [chr(code) for code in range(0x80)]
+_SHAPED = b"abcdefghijklmnopqrstuvxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"  # "www." needs its w
+_SHAPES = bytes.maketrans(_SHAPED, b"a" * 25 + b"A" * 26 + b"0" * 10)
+_IS_SHAPED = bytes(code in _SHAPED for code in range(0x100))
+_UNSHAPED = bytes(code for code in range(0x100) if code not in _SHAPED)
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,31 @@ def cut_each(cut: Callable[[Any], Iterable[str]], texts: Iterable[Any]) -> Token
 
 def _in_python(cut: Callable[[str], Iterable[str]], white_space_seen: str = "") -> Tokenizer:
     return Tokenizer(lambda texts: cut_each(cut, texts.to_pylist()), white_space_seen, True)
+
+
+def _by_shape(cut: Callable[[str], Iterable[str]]) -> Tokenizer:
+    """For rules that treat all ASCII letters of one case alike, and all digits: each distinct
+    shape, such as `Aaa-00`, is cut once, and the letters are then put back."""
+
+    def cut_shapes(texts: Strings) -> Tokens:
+        data, offsets = arrays.bytes_in(texts).tobytes(), arrays.offsets_in(texts)
+        shapes, ids = arrays.encode(
+            arrays.strings_from(data.translate(_SHAPES), offsets - offsets[0])
+        )
+        of_shapes = cut_each(cut, shapes.to_pylist())
+        sizes = np.diff(of_shapes.offsets)[ids]
+        tokens = arrays.take(
+            of_shapes.terms, of_shapes.ids[arrays.ranges(of_shapes.offsets[ids], sizes)]
+        )
+        spelled, letters = arrays.bytes_in(tokens).copy(), data.translate(None, _UNSHAPED)
+        places = np.frombuffer(spelled.tobytes().translate(_IS_SHAPED), np.bool_)
+        if np.count_nonzero(places) != len(letters):  # some were dropped with their segment
+            return cut_each(cut, texts.to_pylist())
+        spelled[places] = np.frombuffer(letters, np.uint8)
+        tokens = arrays.strings_from(spelled, arrays.offsets_in(tokens))
+        return Tokens.of(tokens, arrays.offsets_of(sizes))
+
+    return Tokenizer(cut_shapes, is_slow=True)
 
 
 def lengths_of(terms: Strings) -> Ints:
@@ -175,10 +204,10 @@ _NAMED = {
     Cut.WORDS: Tokenizer(_words),
     Cut.EACH_SPACE: Tokenizer(_at_each_space, WHITE_SPACE),
     Cut.ALPHANUMERIC: Tokenizer(_alphanumeric),
-    Cut.ICU_WORDS: _in_python(word_boundaries.icu_words),
-    Cut.ICU_TOKENS: _in_python(word_boundaries.icu_tokens),
-    Cut.ICU_TOKENS_NO_PUNCTUATION: _in_python(word_boundaries.icu_tokens_without_punctuation),
-    Cut.UNICODE_WORDS: _in_python(standard_tokenizer.unicode_words),
+    Cut.ICU_WORDS: _by_shape(word_boundaries.icu_words),
+    Cut.ICU_TOKENS: _by_shape(word_boundaries.icu_tokens),
+    Cut.ICU_TOKENS_NO_PUNCTUATION: _by_shape(word_boundaries.icu_tokens_without_punctuation),
+    Cut.UNICODE_WORDS: _by_shape(standard_tokenizer.unicode_words),
 }
 
 

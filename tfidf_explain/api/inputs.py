@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 import numpy as np
 
+from tfidf_explain.counting.loaded import LoadedCorpus
 from tfidf_explain.counting.stored import StoredCorpus
 from tfidf_explain.counting.workers import Progress, Workers
 from tfidf_explain.errors import FormulaError, InputError
@@ -82,6 +83,8 @@ def evaluating(
         workers = Workers(**of(Workers), client=client)
         reading = ReadOptions(**of(ReadOptions))
         texts = several(given.get("text"))
+        if isinstance(corpus, LoadedCorpus):
+            corpus.require_as_loaded(reading)
         if corpus is not None and not texts and not reading.column:
             corpus = _with_models_column(corpus, reading, formulas)
         yield evaluator_of(_open(corpus, texts, reading), workers)
@@ -97,6 +100,14 @@ def _with_models_column(
         return corpus
     corpus = list(corpus) if isinstance(corpus, Iterator) else corpus
     wanted = columns[0] if isinstance(columns[0], str) else columns[0] + 1
+    if isinstance(corpus, LoadedCorpus):
+        if not corpus.options.column and corpus.column not in ((), (str(wanted),)):
+            raise InputError(
+                f"the model reads the column {wanted!r}, and {corpus.name} was loaded without one.",
+                "give load() the column to read",
+            )
+        if corpus.options.column or not corpus.column:
+            return corpus
     try:
         table = open_corpus(corpus, dataclasses.replace(options, column=(str(wanted),)))
     except InputError:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import combinations
 from typing import Generic, TypeVar
 
@@ -60,6 +61,17 @@ def likely_hybrids(a: Formula, b: Formula) -> list[Formula]:
     return [hybrid(a, b, some) for n in range(1, len(names)) for some in combinations(names, n)]
 
 
+class Hybrids:
+    """The formulas between A and B, and their libraries' words, which many proofs can share."""
+
+    def __init__(self, a: Formula, b: Formula, scoring: bool = False) -> None:
+        self.differing = a.differences(b, scoring)
+        self.taking = cache(partial(hybrid, a, b, scoring=scoring))
+        """A, with B's values for a frozenset of parameters."""
+        self.wordings = cache(lambda names: (in_own_words(a, b, names), in_own_words(b, a, names)))
+        """For a tuple of causes, what A and then B would be told."""
+
+
 class Proof(Generic[V]):
     """The smallest set of parameters that takes A's value to B's, found by recomputing.
 
@@ -74,12 +86,15 @@ class Proof(Generic[V]):
         value: Callable[[Formula], V],
         same: Callable[[V, V, bool], bool],
         scoring: bool = False,
+        hybrids: Hybrids | None = None,
     ) -> None:
-        self._a, self._b, self._scoring = a, b, scoring
+        self._a, self._b = a, b
+        self._hybrids = hybrids or Hybrids(a, b, scoring)
         self._value: Callable[[Formula], V] = value
         self._same: Callable[[V, V, bool], bool] = same
         self._values: dict[Formula, V] = {}
-        self._differing = a.differences(b, scoring)
+        self._by_names: dict[frozenset[str], V] = {}
+        self._differing = self._hybrids.differing
         self._causes = [] if self._agree([], self._differing) else self._narrow()
 
     def value(self, formula: Formula) -> V:
@@ -90,16 +105,14 @@ class Proof(Generic[V]):
 
     def causes(self) -> list[Cause]:
         """The steps from A to B, in pipeline order."""
-        a, b = self._a, self._b
-        back = {
-            n: replace(w, is_forward=False) for n, w in in_own_words(b, a, self._causes).items()
-        }
-        sides = [in_own_words(a, b, self._causes), self._with_needs(back)]
+        forth, back = self._hybrids.wordings(tuple(self._causes))
+        back = {name: replace(wording, is_forward=False) for name, wording in back.items()}
+        sides = [forth, self._with_needs(back)]
         return [
             Cause(
                 name,
                 *self._change(name),
-                formula=hybrid(a, b, self._causes[:taken], self._scoring),
+                formula=self._hybrids.taking(frozenset(self._causes[:taken])),
                 wordings=tuple(side[name] for side in sides if side),
             )
             for taken, name in enumerate(self._causes, 1)
@@ -129,9 +142,12 @@ class Proof(Generic[V]):
         return describe(name, getattr(self._a, name)), describe(name, getattr(self._b, name))
 
     def _agree(self, some: Collection[str], others: Collection[str]) -> bool:
-        first, second = (hybrid(self._a, self._b, names, self._scoring) for names in (some, others))
-        both_single = first.dtype == second.dtype == "float32"
-        return self._same(self.value(first), self.value(second), both_single)
+        both = frozenset(some), frozenset(others)
+        for names in both:
+            if names not in self._by_names:  # these hash much faster than formulas
+                self._by_names[names] = self.value(self._hybrids.taking(names))
+        both_single = all(self._hybrids.taking(names).dtype == "float32" for names in both)
+        return self._same(self._by_names[both[0]], self._by_names[both[1]], both_single)
 
     def _narrow(self) -> list[str]:
         causes, size = self._differing, None

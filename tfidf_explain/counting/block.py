@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.memo import NO_MEMO, Memo
 from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.analysis.steps import Step
 from tfidf_explain.arrays import Ints
@@ -43,13 +45,13 @@ class Extent:
 class KeptBlock:
     """A block that is read and split only once."""
 
-    def __init__(self, block: Block) -> None:
-        self._block = block
+    def __init__(self, block: Block, memo: Memo = NO_MEMO) -> None:
+        self._block, self._memo = block, memo
         self._text: SplitBatch | None = None
 
     def text(self) -> SplitBatch:
         """The block's documents, with whatever has been worked out about them."""
-        self._text = self._text or SplitBatch(self._block.load())
+        self._text = self._text or SplitBatch(self._block.load(), self._memo)
         return self._text
 
     def load(self) -> Batch:
@@ -76,7 +78,7 @@ class Counted:
     """What one pass learns from one block."""
 
     statistics: dict[Analyzer, Statistics]
-    holders: list[TermDocuments]
+    found: list[TermDocuments]
     rows_changed: dict[str, Ints]
     """For each Unicode form that an analyzer asked for, the rows that were not in it already."""
 
@@ -88,20 +90,32 @@ def counts_of(analyzers: Sequence[Analyzer], text: SplitBatch) -> list[Counts]:
 
 def count_block(
     analyzers: Sequence[Analyzer],
+    known: Collection[Analyzer],
     terms_sought: Sequence[TermSpellings],
     keep_counts: bool,
     text: SplitBatch,
 ) -> Counted:
-    """Counts a block under each analyzer, and notes where the terms sought are."""
+    """Counts a block under each analyzer, and notes where the terms sought are.
+
+    The statistics of `known` analyzers are not needed.
+    """
     counter = TermCounter(text)
     counts = {analyzer: counter.counts(analyzer) for analyzer in analyzers}
     if keep_counts or len(text.batch) == 1:  # one huge document is sure to be wanted again
         text.kept_counts |= {analyzer.unhashed: each for analyzer, each in counts.items()}
-    inputs = {analyzer: (counts[analyzer], analyzer.hashing) for analyzer in analyzers}
+    inputs = {
+        analyzer: (counts[analyzer], analyzer.hashing)
+        for analyzer in analyzers
+        if analyzer not in known
+    }
     statistics = {each: Statistics.of(*each) for each in set(inputs.values())}
     forms = filter(None, {analyzer.value("unicode_form") for analyzer in analyzers})
+    changed_by = counter.chain.rows_changed_by
     return Counted(
         {analyzer: statistics[each] for analyzer, each in inputs.items()},
-        [TermDocuments.of(spellings, counts) for spellings in terms_sought],
-        {form: counter.chain.rows_changed_by(Step("unicode_form", form)) for form in forms},
+        TermDocuments.of_each(terms_sought, counts),
+        {
+            form: text.memo.once(form, partial(changed_by, Step("unicode_form", form)))
+            for form in forms
+        },
     )

@@ -22,6 +22,11 @@ class TermCounter:
         kept: Counts | None = self.text.kept_counts.get(analyzer.unhashed)
         if kept is not None:
             return kept
+        if analyzer.has_callbacks:  # the user's function may answer otherwise next time
+            return self._count(analyzer)
+        return self.text.memo.once(analyzer.unhashed, lambda: self._count(analyzer))
+
+    def _count(self, analyzer: Analyzer) -> Counts:
         tokens = self.chain.terms(analyzer)  # the chain keeps them, and so their id
         if id(tokens) not in self._by_tokens:
             rows, n_rows = arrays.rows_of(tokens.offsets), len(self.text.batch)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -90,8 +90,23 @@ class Counts:
         """A number for each cell, which sorts by row and then by column."""
         return arrays.cell_keys(self.rows, self.columns)
 
-    def column(self, term: str) -> tuple[Ints, Ints]:
-        """The rows that hold a term, and its count in each."""
-        [index] = arrays.find(arrays.strings([term]), self.terms)
-        cells = np.flatnonzero(self.columns == index)
-        return arrays.rows_at(cells, self.offsets), self.counts[cells]
+    def columns_of(self, terms: Sequence[str]) -> dict[str, tuple[Ints, Ints]]:
+        """For each of a few terms, the rows that hold it and its count in each."""
+        indexes = arrays.find(arrays.strings(terms), self.terms)
+        is_wanted = np.zeros(len(self.terms) + 1, np.bool_)
+        is_wanted[indexes] = True
+        one = len(terms) == 1  # comparing is several times faster than looking up
+        cells = np.flatnonzero(self.columns == int(indexes[0]) if one else is_wanted[self.columns])
+        rows, columns = arrays.rows_at(cells, self.offsets), self.columns[cells]
+        own = (columns == index for index in indexes)
+        return {t: (rows[at], self.counts[cells[at]]) for t, at in zip(terms, own, strict=True)}
+
+
+def first_rows(blocks: Iterable[tuple[int, Counts]], terms: Strings) -> Ints:
+    """The first row that holds each term, given blocks of counts and the row where each starts."""
+    first = np.full(len(terms) + 1, np.iinfo(np.int64).max)  # the last is for other terms
+    for start, counts in blocks:
+        columns, cells = np.unique(counts.columns, return_index=True)
+        found = arrays.find(counts.terms, terms)[columns]
+        np.minimum.at(first, found, counts.rows[cells].astype(np.int64) + start)
+    return first[:-1]

@@ -13,6 +13,7 @@ import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.memo import NO_MEMO
 from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.arrays import Ints, Strings
 from tfidf_explain.counting.backtracking import may_backtrack
@@ -26,6 +27,7 @@ from tfidf_explain.counting.block import (
 )
 from tfidf_explain.counting.checksums import Checksums, with_checksum
 from tfidf_explain.counting.counter import TermCounter
+from tfidf_explain.counting.loaded import LoadedCorpus
 from tfidf_explain.counting.merging import Merger
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.counting.stored import StoredCorpus
@@ -44,17 +46,25 @@ _KEPT_BYTES = 48 << 20  # a corpus up to this size is read and split only once
 _FEW_DOCUMENTS = 3_000
 
 
+def block_size_for(corpus: Corpus, workers: Workers) -> int:
+    """The bytes to a block that give each thread an even share."""
+    n_blocks = workers.threads * (corpus.size // (workers.threads * BLOCK_BYTES) + 1)
+    return workers.block_size or max(_SMALLEST_BLOCK_BYTES, corpus.size // n_blocks + 1)
+
+
 class CorpusScanner:
     """Reads and counts one corpus, in as few passes as the questions allow."""
 
     def __init__(self, corpus: Corpus, workers: Workers) -> None:
         self.corpus = corpus
         self._workers = workers
-        threads = workers.threads
-        n_blocks = threads * (corpus.size // (threads * BLOCK_BYTES) + 1)
-        even_share = max(_SMALLEST_BLOCK_BYTES, corpus.size // n_blocks + 1)
-        self._block_size = workers.block_size or even_share
+        self._block_size = block_size_for(corpus, workers)
         self._kept_blocks: list[Block] | None = None
+        self._lasting = NO_MEMO
+        """Statistics from earlier questions about a loaded corpus."""
+        if isinstance(corpus, LoadedCorpus):
+            self._kept_blocks = list(map(KeptBlock, corpus.blocks(self._block_size), corpus.memos))
+            self._lasting = corpus.statistics
         self._checksums = Checksums(corpus.name)
         self._extents: list[Extent] = []
         """Before each block, and last the whole."""
@@ -88,7 +98,10 @@ class CorpusScanner:
         holders = [TermDocuments() for _ in terms_sought]
         if self._extents and not wanted:
             return holders
-        job = partial(measure_and_run, partial(count_block, wanted, terms_sought, keep_counts))
+        earlier = {a: whole for a in wanted if (whole := self._lasting.get(a))}
+        known = {*earlier, *(a for a in wanted if self.has_counted(a))}
+        count = partial(count_block, wanted, known, terms_sought, keep_counts)
+        job = partial(measure_and_run, count)
         results = self._on_cluster(job, wanted) or self._map(job, self._blocks(), wanted)
         merger, extents = Merger(self._workers), [Extent()]
         changed: dict[str, list[int]] = {}
@@ -96,7 +109,7 @@ class CorpusScanner:
             merger.add(counted.statistics)
             before = extents[-1].documents
             holders = [
-                old.then(new, before) for old, new in zip(holders, counted.holders, strict=True)
+                old.then(new, before) for old, new in zip(holders, counted.found, strict=True)
             ]
             for form, rows in counted.rows_changed.items():
                 numbers = changed.setdefault(form, [])
@@ -109,7 +122,9 @@ class CorpusScanner:
         self._not_in_form |= {
             form: few for form, few in changed.items() if len(few) < _FEW_DOCUMENTS
         }
-        for analyzer, whole in merger.merged().items():
+        for analyzer, whole in (merger.merged() | earlier).items():
+            if not analyzer.has_callbacks:
+                self._lasting.put(analyzer, whole)
             self._statistics.setdefault(self._key(analyzer), self._as_given(whole, analyzer))
         return holders
 

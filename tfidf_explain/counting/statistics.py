@@ -6,6 +6,7 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -16,17 +17,17 @@ from tfidf_explain.counting.counts import Counts
 from tfidf_explain.formula.values import Hashing
 
 _FEW = 32
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def _marks_of(terms: Strings) -> Ints:
-    """16 bits from each term's length, and its middle and last bytes."""
+def _marks_of(terms: Strings) -> Any:
+    """A 16-bit hash of each term's first and last eight bytes."""
     offsets = arrays.offsets_in(terms)
-    data, offsets = np.append(np.uint8(0), arrays.bytes_in(terms)), offsets - offsets[0]
-    lengths, ends = np.diff(offsets), offsets[1:] * (np.diff(offsets) > 0)
-    marks: Ints = (
-        lengths * 4099 + data[ends - lengths // 2].astype(np.intp) * 67 + data[ends]
-    ) & 0xFFFF
-    return marks
+    padded, offsets = np.pad(arrays.bytes_in(terms), 8), offsets - offsets[0]
+    eights = np.ndarray(len(padded) - 7, "<u8", padded.data, strides=(1,))
+    beyond = (64 - 8 * np.minimum(np.diff(offsets), 8)).astype(np.uint64)
+    heads, tails = eights[8:][offsets[:-1]] << beyond, eights[offsets[1:]] >> beyond
+    return (((heads ^ heads >> 32) * _MIXER + tails) * _MIXER >> 48).astype(np.uint16)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +85,10 @@ class Statistics:
         would take longer than all the weighing, so a sieve first leaves those that could be it."""
         if len(terms) * _FEW >= len(self.terms):
             return arrays.find(terms, self.terms)
-        is_wanted = np.zeros(1 << 16, np.bool_)
-        is_wanted[_marks_of(terms)] = True
-        likely = np.flatnonzero(is_wanted[self._marks])
+        by_mark, marks = self._by_mark
+        wanted = np.array(sorted(set(_marks_of(terms).tolist())), np.uint16)
+        starts, stops = np.searchsorted(marks, wanted), np.searchsorted(marks, wanted, "right")
+        likely = by_mark[arrays.ranges(starts, stops - starts)]
         found: Ints = np.append(likely, -1)[arrays.find(terms, arrays.take(self.terms, likely))]
         return found
 
@@ -103,8 +105,10 @@ class Statistics:
         return arrays.sort_order(self.terms)
 
     @cached_property
-    def _marks(self) -> Ints:
-        return _marks_of(self.terms)
+    def _by_mark(self) -> tuple[Ints, Any]:
+        marks = _marks_of(self.terms)
+        order = np.argsort(marks, kind="stable")
+        return order, marks[order]
 
     def exchanging(self, old: Statistics, new: Statistics) -> Statistics:
         """With some documents counted in another way. New terms come last."""

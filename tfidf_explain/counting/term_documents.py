@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
 from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.arrays import Ints
 from tfidf_explain.counting.counts import Counts
 
 FIRST_FEW = 6
@@ -29,22 +31,33 @@ class TermDocuments:
     """The first row in which the analyzers count it differently."""
 
     @classmethod
-    def of(cls, spellings: TermSpellings, counts: Mapping[Analyzer, Counts]) -> TermDocuments:
-        """The rows of one block that hold the term."""
-        table = np.zeros((len(spellings), counts[spellings[0][0]].n_rows), np.int64)
-        first = {}
-        for line, (analyzer, term) in zip(table, spellings, strict=True):
-            rows, found = counts[analyzer].column(term)
-            line[rows] = found
-            first[analyzer] = tuple(rows[:FIRST_FEW].tolist())
+    def of_each(
+        cls, terms: Sequence[TermSpellings], counts: Mapping[Analyzer, Counts]
+    ) -> list[TermDocuments]:
+        """For each term, the rows of one block that hold it."""
+        wanted: dict[Analyzer, list[str]] = {}
+        for analyzer, spelling in chain.from_iterable(terms):
+            wanted.setdefault(analyzer, []).append(spelling)
+        columns = {a: counts[a].columns_of(spellings) for a, spellings in wanted.items()}
+        return [cls._of({a: columns[a][term] for a, term in spellings}) for spellings in terms]
+
+    @classmethod
+    def _of(cls, columns: Mapping[Analyzer, tuple[Ints, Ints]]) -> TermDocuments:
+        rows = np.sort(np.concatenate([own for own, _ in columns.values()]))
+        if not len(rows):
+            return cls()
+        rows = rows[np.append(True, rows[1:] != rows[:-1])]
+        table = np.zeros((len(columns), len(rows)), np.int64)
+        for line, (own, counts) in zip(table, columns.values(), strict=True):
+            line[np.searchsorted(rows, own)] = counts
         highest = table.max(axis=0)
         if not highest.any():
             return cls()
-        disputed = np.flatnonzero(highest != table.min(axis=0))
+        disputed = rows[highest != table.min(axis=0)]
         return cls(
             int(np.count_nonzero(highest)),
-            first,
-            (int(highest.max()), int(highest.argmax())),
+            {analyzer: tuple(own[:FIRST_FEW].tolist()) for analyzer, (own, _) in columns.items()},
+            (int(highest.max()), int(rows[highest.argmax()])),
             int(disputed[0]) if len(disputed) else None,
         )
 

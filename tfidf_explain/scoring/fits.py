@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
 import numpy as np
 
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.arrays import Ints
-from tfidf_explain.counting.counts import Counts
+from tfidf_explain.arrays import Ints, Strings
+from tfidf_explain.counting.counts import Counts, first_rows
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import DEFAULTS, Formula
@@ -63,9 +63,11 @@ class Fits:
                     f"fit=PAIR fits once for each document, and is limited to {MOST_PAIRS:,}.",
                     "give only the documents to compare",
                 )
-            own = self._statistics(query.counts(self._analyzer))
+            own = query.counts(self._analyzer)
             for row in np.arange(counts.n_rows)[:, None]:
-                yield row, self._fitted([own, self._statistics(counts.pick(row))])
+                pair = [own, counts.pick(row)]
+                first = partial(first_rows, list(enumerate(pair)))
+                yield row, self._fitted(list(map(self._statistics, pair)), first)
         else:
             yield np.arange(counts.n_rows), self._with_query(query)
 
@@ -95,7 +97,17 @@ class Fits:
         for block in self._evaluator.over_counts([self._analyzer], of_block):
             for shard, part in block.items():
                 totals[shard] = Statistics.merge([totals[shard], part]) if shard in totals else part
-        return {shard: self._fitted([total]) for shard, total in totals.items()}
+        return {
+            shard: self._fitted([total], partial(self._first_in_shard, shard))
+            for shard, total in totals.items()
+        }
+
+    def _first_in_shard(self, shard: int, terms: Strings) -> Ints:
+        def of_block(first_row: int, counts: Counts) -> tuple[int, Counts]:
+            here = self.shards[first_row : first_row + counts.n_rows]
+            return first_row, counts.pick(np.flatnonzero(here == shard))
+
+        return first_rows(self._evaluator.over_counts([self._analyzer], of_block), terms)
 
     def _with_query(self, query: Query) -> Weigh:
         if not self.depends_on_query:
@@ -106,13 +118,16 @@ class Fits:
             else self._evaluator.statistics(self._analyzer, source)
             for source in self._formula.fit
         ]
-        return self._fitted(parts)
+        first = self._evaluator.first_documents
+        return self._fitted(
+            parts, partial(first, self._formula, query=query.counts(self._analyzer))
+        )
 
     def _statistics(self, counts: Counts) -> Statistics:
         return Statistics.of(counts, self._formula.hashing)
 
-    def _fitted(self, parts: list[Statistics]) -> Weigh:
-        return partial(_weigh, Vocabulary(self._formula, Statistics.merge(parts)))
+    def _fitted(self, parts: list[Statistics], first: Callable[[Strings], Ints]) -> Weigh:
+        return partial(_weigh, Vocabulary(self._formula, Statistics.merge(parts), first))
 
 
 def _weigh(vocabulary: Vocabulary, formula: Formula, counts: Counts) -> Weighting:

@@ -35,19 +35,40 @@ def must_follow(formulas: Sequence[Formula]) -> bool:
     return any(Analyzer.of(formula).may_stem for formula in formulas)
 
 
+class TypedTerms:
+    """Terms as the user typed them. `formulas` are those being compared."""
+
+    def __init__(self, terms: Sequence[str], formulas: Sequence[Formula]) -> None:
+        self._terms, self._follow = terms, must_follow(formulas)
+        self._spellings: dict[Analyzer, dict[str, list[str]]] = {}
+
+    def spellings(self, analyzer: Analyzer) -> dict[str, list[str]]:
+        """For each term, how the analyzer may have written it, the likeliest first."""
+        if analyzer not in self._spellings:
+            found = spellings_of(self._terms, analyzer, self._follow)
+            self._spellings[analyzer] = dict(zip(self._terms, found, strict=True))
+        return self._spellings[analyzer]
+
+
 class Cell:
     """A typed term in the only document of a sample. `formulas` are those being compared."""
 
-    def __init__(self, sample: Sample, term: str, formulas: Sequence[Formula]) -> None:
+    def __init__(
+        self,
+        sample: Sample,
+        term: str,
+        formulas: Sequence[Formula],
+        typed: TypedTerms | None = None,
+    ) -> None:
         self.sample = sample
         self.term = term
         [self.document] = sample.documents
-        self._follow = must_follow(formulas)
+        self._typed = typed or TypedTerms([term], formulas)
         self._located: dict[Analyzer, Located] = {}
 
     def spellings(self, analyzer: Analyzer) -> list[str]:
         """How the analyzer may have written the term, the likeliest first."""
-        return spellings_of([self.term], analyzer, self._follow)[0]
+        return self._typed.spellings(analyzer)[self.term]
 
     def in_document(self, analyzer: Analyzer) -> str | None:
         """The term's column, if the document has it. This needs no pass over the corpus."""

@@ -16,7 +16,7 @@ from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.arrays import Ints, Strings
 from tfidf_explain.counting.block import Extent
 from tfidf_explain.counting.counter import TermCounter
-from tfidf_explain.counting.counts import Counts
+from tfidf_explain.counting.counts import Counts, first_rows
 from tfidf_explain.counting.scanner import CorpusScanner
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
@@ -85,18 +85,21 @@ class Evaluator:
             self._vocabularies[key] = Vocabulary(formula, Statistics.merge(parts), first)
         return self._vocabularies[key]
 
-    def first_documents(self, formula: Formula, terms: Strings) -> Ints:
-        """For each term, a number that grows with the first document that holds it."""
+    def first_documents(
+        self, formula: Formula, terms: Strings, query: Counts | None = None
+    ) -> Ints:
+        """For each term, a number that grows with the first fitted document that holds it."""
 
-        def of_block(first_row: int, counts: Counts) -> tuple[Ints, Ints]:
-            columns, cells = np.unique(counts.columns, return_index=True)
-            return arrays.find(counts.terms, terms)[columns], first_row + counts.rows[cells]
+        def blocks() -> Iterator[tuple[int, Counts]]:
+            for place, source in enumerate(formula.fit):
+                own: Iterable[tuple[int, Counts]] = (
+                    [(0, query)]
+                    if query and source is Source.QUERY
+                    else self.over_counts([Analyzer.of(formula)], lambda *block: block, source)
+                )
+                yield from ((first_row + (place << 40), counts) for first_row, counts in own)
 
-        first = np.full(len(terms) + 1, np.iinfo(np.int64).max)  # the last is for other terms
-        for place, source in enumerate(formula.fit):
-            for found, rows in self.over_counts([Analyzer.of(formula)], of_block, source):
-                np.minimum.at(first, found, rows.astype(np.int64) + (place << 40))
-        return first[:-1]
+        return first_rows(blocks(), terms)
 
     def rows(self, formula: Formula, counts: Counts) -> CountedRows:
         """Some counts, as the formula's vocabulary sees them."""

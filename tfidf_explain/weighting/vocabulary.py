@@ -15,7 +15,7 @@ from tfidf_explain.arrays import Ints, Mask, Strings
 from tfidf_explain.counting import hashing
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.errors import FormulaError
-from tfidf_explain.formula.model import Formula
+from tfidf_explain.formula.model import DEFAULTS, Formula
 
 T = TypeVar("T")
 
@@ -175,7 +175,9 @@ class Vocabulary:
             dropped_by[statistics.cf < formula.min_cf] = DROPPED_BY.index("min_cf")
         # A share is of the documents counted, so that `n_docs` changes N and nothing else.
         n_docs = self._n_measured + statistics.n_elsewhere
-        dropped_by[statistics.df > formula.max_df.documents(n_docs)] = DROPPED_BY.index("max_df")
+        most = formula.max_df.documents(n_docs)
+        if formula.max_df != DEFAULTS["max_df"]:  # a table's df can be above its N
+            dropped_by[statistics.df > most] = DROPPED_BY.index("max_df")
         least = formula.min_df.documents(n_docs)
         if formula.floor_min_df:
             least = int(least)

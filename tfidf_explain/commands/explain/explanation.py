@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from tfidf_explain.commands.explain.two_terms import TwoTerms, compare_terms
 from tfidf_explain.commands.explain.worked_cell import WorkedCell, work_out
 from tfidf_explain.compare.fixes import FIX_DOCUMENTS, Fix, fixes
 from tfidf_explain.compare.marks import MarkedDocument, mark_up
-from tfidf_explain.compare.proof import Proof, likely_hybrids
+from tfidf_explain.compare.proof import Hybrids, Proof, likely_hybrids
 from tfidf_explain.compare.step_sizes import largest_step_from
 from tfidf_explain.counting.term_documents import TermDocuments
 from tfidf_explain.errors import InputError
@@ -29,7 +29,8 @@ from tfidf_explain.models.verification import Verification
 from tfidf_explain.presets import find_preset, sklearn
 from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.axes import Axes
-from tfidf_explain.weighting.cell import Cell
+from tfidf_explain.weighting.cell import Cell, TypedTerms
+from tfidf_explain.weighting.cell_group import CellGroup
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.summary import CorpusSummary, notes_on
@@ -120,10 +121,10 @@ def explain(
     evidence = Sample.spread(
         evaluator, FIX_DOCUMENTS, (d.number for c in choices for d in c.documents)
     )
-    explainer = _Explainer(formulas, evidence)
+    shown = Sample.of_numbers(evaluator, [d.number for c in choices for d in c.documents] or [1])
+    explainer = _Explainer(formulas, choices, shown, evidence)
     explained = [explainer.term(choice, bool(docs)) for choice in choices]
     cells = [cell for term in explained for cell in term.cells]
-    shown = Sample.of_numbers(evaluator, [cell.doc for cell in cells] or [1])
     checks = verification.verify_models([f for f in formulas if f not in runnable], shown)
     return Explanation(
         corpus=CorpusSummary.of(evaluator),
@@ -143,29 +144,46 @@ def explain(
 class _Explainer:
     """Explains cells under the same formulas, sharing what is found out about each document."""
 
-    def __init__(self, formulas: Sequence[Formula], evidence: Sample) -> None:
+    def __init__(
+        self,
+        formulas: Sequence[Formula],
+        choices: Sequence[Choice],
+        shown: Sample,
+        evidence: Sample,
+    ) -> None:
         self._formulas = formulas
         self._in_corpus = Words(evidence)
-        self._sample_of = cache(lambda document: Sample(evidence.evaluator, [document]))
+        sample_of = cache(lambda document: Sample(evidence.evaluator, [document]))
+        typed = TypedTerms([choice.term for choice in choices], formulas)
+        self._cells = {
+            c.term: [Cell(sample_of(document), c.term, formulas, typed) for document in c.documents]
+            for c in choices
+        }
+        self._group = CellGroup(shown, [cell for own in self._cells.values() for cell in own])
+        self._hybrids = [Hybrids(formulas[0], formula) for formula in formulas]
+        own = [f for f in formulas if sklearn.is_sklearn(f) and not is_opaque(f.vocabulary)]
+        self._switched = [
+            (setting, own[0].replace(**parameters))
+            for setting, parameters in (sklearn.switch_combinations() if own else ())
+        ]
         self._words_of = cache(Words)
         self._axes = Axes.around(formulas[-1])
 
     def term(self, choice: Choice, were_asked: bool) -> ExplainedTerm:
         """Explains the term in each of its chosen documents."""
-        cells = tuple(
-            self._cell(Cell(self._sample_of(document), choice.term, self._formulas), choice.holders)
-            for document in choice.documents
-        )
+        cells = tuple(self._cell(cell, choice.holders) for cell in self._cells[choice.term])
         rest = 0 if were_asked else max(choice.holders.total - len(cells), 0)
         term = cells[0].term if cells else choice.term
         return ExplainedTerm(term, choice.is_found, choice.suggestions, rest, cells)
 
     def _cell(self, cell: Cell, holders: TermDocuments) -> ExplainedCell:
         formulas, document = self._formulas, cell.document
-        worked = [self._worked(cell, formula) for formula in formulas]
+        worked = [self._worked(cell, *each) for each in zip(formulas, self._hybrids, strict=True)]
         spellings = [w.column for w in worked if w.count and fold(w.column) == fold(cell.term)]
-        own = [f for f in formulas if sklearn.is_sklearn(f) and not is_opaque(f.vocabulary)]
-        combinations = Combinations.of(self._axes, cell)
+        swept = self._group.swept(cell, self._axes)
+        combinations = (
+            Combinations.of(self._axes, cell) if swept is None else Combinations(self._axes, swept)
+        )
         return ExplainedCell(
             term=spellings[0] if spellings and cell.term not in spellings else cell.term,
             doc=document.number,
@@ -174,18 +192,27 @@ class _Explainer:
             line=document.line,
             text=_excerpt(document.text, cell.term),
             derivations=tuple(_with_holders(each, holders, document.number) for each in worked),
-            switches=_under_switches(cell, own[0]) if own else (),
+            switches=self._under_switches(cell) if self._switched else (),
             grid=combinations.range(),
             combinations=combinations,
         )
 
-    def _worked(self, cell: Cell, formula: Formula) -> WorkedCell:
+    def _worked(self, cell: Cell, formula: Formula, hybrids: Hybrids) -> WorkedCell:
         """With the causes that lead to it from the first formula."""
         worked = work_out(cell, formula, self._words_of(cell.sample), self._in_corpus)
-        proof = Proof(self._formulas[0], formula, cell.weight, Tolerance().same_number)
+        weight = partial(self._group.weight, cell)
+        proof = Proof(self._formulas[0], formula, weight, Tolerance().same_number, hybrids=hybrids)
         causes = tuple(replace(each, weight=proof.value(each.formula)) for each in proof.causes())
         largest = largest_step_from(proof.value(self._formulas[0]), causes)
         return replace(worked, causes=causes, set_aside=proof.set_aside(), largest_cause=largest)
+
+    def _under_switches(self, cell: Cell) -> tuple[SwitchGroup, ...]:
+        settings, variants = zip(*self._switched, strict=True)
+        weights = np.array([self._group.weight(cell, variant) for variant in variants])
+        return tuple(
+            SwitchGroup(float(weights[run[0]]), tuple(settings[index] for index in run))
+            for run in equal_runs(weights, Tolerance().for_float32(variants[0].dtype == "float32"))
+        )
 
 
 def _two_terms(terms: Sequence[ExplainedTerm]) -> tuple[TwoTerms, ...]:
@@ -210,17 +237,6 @@ def _with_holders(derivation: WorkedCell, holders: TermDocuments, doc: int) -> W
 def _excerpt(text: str, term: str, width: int = 140) -> str:
     start = max(0, text.lower().find(term.lower()) - width // 3) if len(text) > width else 0
     return "…" * bool(start) + text[start : start + width] + "…" * (len(text) > start + width)
-
-
-def _under_switches(cell: Cell, formula: Formula) -> tuple[SwitchGroup, ...]:
-    combinations = sklearn.switch_combinations()
-    variants = [formula.replace(**parameters) for _, parameters in combinations]
-    by_variant = {variant: cell.weight(variant) for variant in set(variants)}
-    weights = np.array([by_variant[variant] for variant in variants])
-    return tuple(
-        SwitchGroup(float(weights[run[0]]), tuple(combinations[index][0] for index in run))
-        for run in equal_runs(weights, Tolerance().for_float32(formula.dtype == "float32"))
-    )
 
 
 def _fixes(
