@@ -11,6 +11,7 @@ import numpy as np
 from tfidf_explain.arrays import Floats
 from tfidf_explain.commands.identify.countings import CHANGE_BITS
 from tfidf_explain.commands.identify.evidence import Counted
+from tfidf_explain.commands.identify.measuring import AGREEING
 from tfidf_explain.commands.identify.weights import Weights
 from tfidf_explain.compare.cells import Tally
 from tfidf_explain.compare.match import APPROXIMATE, EXACT, NONE
@@ -77,12 +78,31 @@ class Account:
         return self.chance > THIN_ABOVE or self.spare_values < 1 + (not self.choices)
 
     @cached_property
+    def is_only_damaged(self) -> bool:
+        """Whether the cells of a matrix that it misses are few, or all in one row."""
+        if not (self.on_whole and self.is_near):
+            return False
+        return self.share_off < 1 - AGREEING or self.on_whole.documents_differing == 1
+
+    @cached_property
     def is_near(self) -> bool:
         """Whether it is worth showing, even if it is not the answer."""
         if self.fit != NONE:
             return self.is_claimed or self.choices <= 1
         is_telling = self.spare_values * (1 - self.share_off) > 0.5 * self.choices
-        return (self.share_off < 0.5 and is_telling) or (self.is_close and self.choices <= 1)
+        return (self.share_off < 0.5 and is_telling) or (
+            self.is_close and not self._is_close_by_luck
+        )
+
+    @cached_property
+    def _is_close_by_luck(self) -> bool:
+        evidence = self.counted.evidence
+        assert self.predicted is not None
+        errors = evidence.errors(self.predicted) + evidence.allowance
+        return (
+            self.choices > 1
+            or evidence.chance(self.bits, errors, 0) >= CLAIMED_BELOW * self.choices > 0
+        )
 
 
 def judge(account: Account, in_depth: bool = False) -> Account:

@@ -11,7 +11,7 @@ from tfidf_explain.commands.identify.accounts import Account
 from tfidf_explain.commands.identify.evidence import Evidence, Interpretation
 from tfidf_explain.commands.identify.few_values import search_values
 from tfidf_explain.commands.identify.given import MOST_VALUES, cells_of
-from tfidf_explain.commands.identify.measuring import AGREEING, Measurement
+from tfidf_explain.commands.identify.measuring import Measurement
 from tfidf_explain.commands.identify.own_tokens import OWN_TOKENS
 from tfidf_explain.commands.identify.partial import findings_of
 from tfidf_explain.commands.identify.result import (
@@ -122,14 +122,13 @@ def _put_together(
         for other in matches[1:]
         for name in formula.differences(other.formula)
     }
-    measured = Measurement(best.counted) if isinstance(evidence, WholeMatrix) else None
-    stages = stage_findings.of_account(best, formula, measured, open_stages)
-    if best.fit == NONE and not (measured and best.share_off < 1 - AGREEING):
-        stages = (
-            stage_findings.of_measurement(evidence, measured)
-            if isinstance(evidence, WholeMatrix)
-            else dict.fromkeys(stages, Stage(UNKNOWN))
-        )
+    if best.fit != NONE or best.is_only_damaged:
+        measured = Measurement(best.counted) if isinstance(evidence, WholeMatrix) else None
+        stages = stage_findings.of_account(best, formula, measured, open_stages)
+    elif isinstance(first, WholeMatrix):
+        stages = stage_findings.of_measurement(first, measured)
+    else:
+        stages = dict.fromkeys(stage_findings.NAMES, Stage(UNKNOWN))
     is_own = best.counted.by_hand is OWN_TOKENS
     is_sayable = (
         best.is_claimed and (is_own or not best.counted.by_hand) and len(evidence.values) > 0

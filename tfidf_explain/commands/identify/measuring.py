@@ -97,6 +97,15 @@ class Measurement:
         )
 
     @cached_property
+    def has_the_tokens(self) -> bool:
+        """Whether a chain gives the observed cells, and no others but those that may weigh 0."""
+        counted = self.counted
+        is_seen = np.isin(np.arange(len(self.count)), counted.cells)
+        is_common = self.df >= counted.rows.vocabulary.n_docs - 1
+        is_odd = (is_seen != (counted.rows.member & (self.count > 0))) & ~(is_common & ~is_seen)
+        return not counted.by_hand and bool(is_odd.sum() <= (1 - AGREEING) * len(counted.cells))
+
+    @cached_property
     def idf_ratios(self) -> Ratios:
         """Between cells of one row that have the same count."""
         return self.neighbours([self.row, self.count], self.df, self.value, self.error)

@@ -52,12 +52,13 @@ def _cells(evidence: WholeMatrix) -> Iterator[tuple[Ints, list[str]]]:
         evidence.terms,
         [d.text.lower() for d in evidence.sample.documents],
     )
-    yield rows, terms
     words = [set(re.findall(r"\w+", text)) for text in texts]
-    silent = set(evidence.empty_columns.to_pylist()) or set().union(*words) - set(terms)
-    common = [
-        term for term in sorted(silent) if sum(term in each for each in words) >= len(words) - 1
-    ]
+    # A term that is listed with zeros was a token, so its zeros must be accounted for.
+    common = sorted(set().union(*words) & set(evidence.empty_columns.to_pylist()))
+    if not common:
+        yield rows, terms
+        unlisted = sorted(set().union(*words) - set(terms))
+        common = [t for t in unlisted if sum(t in each for each in words) >= len(words) - 1]
     extra = [(row, term) for term in common for row, each in enumerate(words) if term in each]
     if extra:
         yield np.append(rows, [row for row, _ in extra]), [*terms, *(term for _, term in extra)]

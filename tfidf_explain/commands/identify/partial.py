@@ -12,7 +12,6 @@ from tfidf_explain.commands.identify import stage_findings
 from tfidf_explain.commands.identify.accounts import Account
 from tfidf_explain.commands.identify.evidence import Evidence
 from tfidf_explain.commands.identify.implied import implied_statistics
-from tfidf_explain.commands.identify.measuring import AGREEING
 from tfidf_explain.commands.identify.own_tokens import OWN_TOKENS
 from tfidf_explain.commands.identify.result import CheckedValue, Stage
 from tfidf_explain.commands.identify.search import Search
@@ -63,8 +62,12 @@ def findings_of(
         and isinstance(evidence, WholeMatrix)
     ):
         found += _damage(best, evidence, formula)
-    if isinstance(evidence, WholeMatrix) and not (best and best.share_off < 1 - AGREEING):
+    if isinstance(evidence, WholeMatrix) and not (
+        best and (best.is_claimed or best.is_only_damaged)
+    ):
         found += stage_findings.sentences(dict(stages))
+    if isinstance(evidence, WholeMatrix) and not (best and best.is_claimed):
+        found += _odd_zeros(search, evidence)
     if isinstance(evidence, Weights) and not (best and best.counted.by_hand):
         found += (
             ()
@@ -95,9 +98,18 @@ def _damage(account: Account, evidence: WholeMatrix, formula: Formula) -> Iterat
         )
         more = " and more" * (tally.cells_differing > _NAMED)
         yield f"All but {how_many}{where} are those of {formula}: {cells}{more}."
-        zeros = set(evidence.empty_columns.to_pylist())
-        for gap in [gap for gap in tally.worst if gap.term in zeros][:1]:
-            yield f'"{gap.term}" is listed with 0, so it was not dropped: it has the wrong weight.'
+
+
+def _odd_zeros(search: Search, evidence: WholeMatrix) -> Iterator[str]:
+    """Terms that are listed with nothing but zeros, though others with their df have weights."""
+    vocabulary = search.evaluator.vocabulary(search.counted_first)
+    weighed = vocabulary.term_stats(arrays.strings(evidence.terms)).df
+    dfs = vocabulary.term_stats(evidence.empty_columns).df
+    for place in np.flatnonzero((dfs > 0) & np.isin(dfs, weighed))[:_NAMED].tolist():
+        yield (
+            f'"{evidence.empty_columns[place].as_py()}" is listed with 0, so it was not dropped, '
+            "and other terms with its df have weights: it has the wrong idf."
+        )
 
 
 def strangers(search: Search, evidence: Weights) -> Iterator[str]:

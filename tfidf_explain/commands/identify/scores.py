@@ -34,6 +34,7 @@ from tfidf_explain.weighting.sweep import sweep
 MOST_SIMILARITIES = 2_000
 """The most rows of a matrix of similarities."""
 _PRODUCTS_SCREENED = 60
+_PADDED = "The shorter list was padded with zeros."
 
 Score = tuple[Query, int, float, float]
 """A query, a document's number, its score, and one in the score's last digit."""
@@ -144,9 +145,12 @@ class Scores(Evidence):
             (vectors[row], vectors[query])
             for row, query in zip(self._row, self._query + len(self.sample.documents), strict=True)
         )
-        return np.array(
-            [a[: len(b)] @ b[: len(a)] / (np.linalg.norm(a) * np.linalg.norm(b)) for a, b in pairs]
-        )
+        cosines = []
+        for whole in pairs:
+            a, b = (each[: min(map(len, whole))] for each in whole)
+            measured = whole if _PADDED in self.interpretation.notes else (a, b)
+            cosines.append(a @ b / np.prod([np.linalg.norm(each) for each in measured]))
+        return np.array(cosines)
 
 
 def _unit_length() -> Option:
@@ -164,7 +168,9 @@ def readings_of(evaluator: Evaluator, scores: Sequence[Score]) -> list[Scores]:
             Scores(evaluator, distances, Interpretation(CHANGE_BITS, ("distance-not-similarity",)))
         )
     if all(score[0].document.number for score in scores):
-        found.append(Scores(evaluator, scores, Interpretation(RARE_BITS, ("unaligned-vectors",))))
+        for notes in ((), (_PADDED,)):
+            taken = Interpretation(RARE_BITS, ("unaligned-vectors",), notes)
+            found.append(Scores(evaluator, scores, taken))
     return found
 
 

@@ -85,8 +85,7 @@ def of_account(
 
 def of_measurement(evidence: WholeMatrix, measured: Measurement | None) -> dict[str, Stage]:
     """What can be said of each stage of a matrix that no formula gives as a whole."""
-    counted = measured and measured.counted
-    chain = counted.countings[0].formula if counted and not counted.by_hand else None
+    chain = measured.counted.countings[0].formula if measured and measured.has_the_tokens else None
     found = {"tokens": _tokens(evidence, chain), **dict.fromkeys(NAMES[1:], Stage(UNKNOWN))}
     if measured is None or not len(measured.cells):
         return found

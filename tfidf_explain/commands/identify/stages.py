@@ -91,7 +91,9 @@ class Stages:
                         formula = _BLANK.replace(**idf, **offset, **base)
                         self.option(IDF, formula, RARE_BITS + bits + more, slip)
         for norm, bits in _ranked("norm", _NORMS):
-            self.option(NORM, _BLANK.replace(**norm), bits)
+            # People think of a division by the document's size as part of tf.
+            is_size = norm["norm"] and norm["norm"].names & {"length", "distinct", "max_count"}
+            self.option(NORM, _BLANK.replace(**norm), bits + 2 * bool(is_size))
         self.listed: Options = self.up_to(math.inf)
         """The options above, without those that only a library or a user's formula brought."""
 

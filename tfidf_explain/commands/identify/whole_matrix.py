@@ -137,4 +137,4 @@ def _on_own_tokens(
     best = next(iter(search.ranked()), None)
     if best and best.is_claimed and best.counted.by_hand:
         return Measurement(best.counted)
-    return measured or regular[0]
+    return measured if measured and measured.has_the_tokens else regular[0]
