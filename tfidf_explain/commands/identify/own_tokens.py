@@ -26,6 +26,7 @@ OWN_TOKENS = Interpretation(RARE_BITS)
 """Marks counts that were read off the matrix itself."""
 _LARGEST_COUNT, _LEAST_COUNT_AT_MOST = 60, 6
 _ROUNDS, _TABLES = 4, 4
+_TEXT_WEIGHT = 0.01
 
 
 def own_counts(evidence: WholeMatrix) -> Iterator[Counted]:
@@ -35,8 +36,9 @@ def own_counts(evidence: WholeMatrix) -> Iterator[Counted]:
     brings one shape of tf nearest to the cell, and the screen then says whether all cells agree.
     """
     for rows, terms in _cells(evidence):
-        table, estimate = _Table(evidence, rows, terms), _from_text(evidence, rows, terms)
-        tables = {counts.tobytes(): counts for counts in (*table.inverted(estimate), estimate)}
+        estimate = _from_text(evidence, rows, terms)
+        table = _Table(evidence, rows, terms, estimate)
+        tables = {counts.tobytes(): counts for counts in (*table.inverted(), estimate)}
         for counts in tables.values():
             # Counts of 1 throughout would fit a binary tf too, so the text must bear them out.
             unlike = np.count_nonzero(counts != estimate) / max(
@@ -65,7 +67,7 @@ def _cells(evidence: WholeMatrix) -> Iterator[tuple[Ints, list[str]]]:
 
 
 def _from_text(evidence: WholeMatrix, rows: Ints, terms: list[str]) -> Ints:
-    """Each word counts for the term of its row that it has most of the beginning of."""
+    """Each word counts for the longest term of its row that it could be shortened to."""
     counts = np.zeros(len(terms), np.int64)
     for row, document in enumerate(evidence.sample.documents):
         own = {
@@ -74,23 +76,32 @@ def _from_text(evidence: WholeMatrix, rows: Ints, terms: list[str]) -> Ints:
         }
         by_start: dict[str, list[str]] = {}
         for term in own:
-            by_start.setdefault(term[:2], []).append(term)
+            by_start.setdefault(term[:1], []).append(term)
         for piece in without_accents(fold(document.text)).split():
             for word in [piece] if piece in own else re.findall(r"\w+", piece):
-                near = [
-                    t
-                    for t in by_start.get(word[:2], ())
-                    if word.startswith(t[: max(len(t) - 1, 3)])
-                ]
+                near = [t for t in by_start.get(word[:1], ()) if _is_shortened(word, t)]
                 if near:
-                    counts[own[word if word in own else max(near, key=len)]] += 1
+                    counts[
+                        own[
+                            word
+                            if word in own
+                            else max(near, key=lambda t: (word.startswith(t), len(t)))
+                        ]
+                    ] += 1
     return np.maximum(counts, 1)
+
+
+def _is_shortened(word: str, term: str) -> bool:
+    """Whether the word has the term's letters in order. A stemmer may have changed the last."""
+    letters = iter(word)
+    return all(letter in letters for letter in term[: max(len(term) - 1, 3)])
 
 
 class _Table:
     """The sampled cells of a matrix, which become counted rows once each has a count."""
 
-    def __init__(self, evidence: WholeMatrix, rows: Ints, terms: list[str]) -> None:
+    def __init__(self, evidence: WholeMatrix, rows: Ints, terms: list[str], estimate: Ints) -> None:
+        self._estimate = estimate
         self._evidence, self._rows, matrix = evidence, rows, evidence.matrix
         self._terms, self._columns = arrays.encode(arrays.strings(terms))
         filled = np.append(np.bincount(matrix.columns, minlength=len(matrix.terms)), 0)
@@ -111,11 +122,11 @@ class _Table:
             evidence, rows, cells[: len(evidence.values)], [Counting(Formula(), bits)], OWN_TOKENS
         )
 
-    def inverted(self, estimate: Ints) -> list[Ints]:
+    def inverted(self) -> list[Ints]:
         """The counts under those shapes of tf that leave them nearest to whole numbers."""
         found: list[tuple[float, Ints]] = []
         for option in stages().listed[TF]:
-            counts, gap = estimate, np.inf
+            counts, gap = self._estimate, np.inf
             # tf can depend on the row's length, which the counts then change.
             for _ in range(_ROUNDS if len(option.formula.tf.names) > 1 else 1):
                 (counts, gap), before = self._nearest(option.formula, counts), counts
@@ -127,12 +138,12 @@ class _Table:
 
     @cached_property
     def _relative(self) -> Floats:
-        """Each value over the commonest one among its row's rarest terms, whose count is 1."""
+        """Each value over the commonest among its row's rarest terms that seem to occur once."""
         values, df = self._evidence.values, self._df[self._columns]
         relative = np.full(len(self._rows), np.nan)
         for row in range(len(self._evidence.sample.documents)):
             cells = np.flatnonzero(self._rows[: len(values)] == row)
-            if len(rarest := values[cells[df[cells] == df.min()]]):
+            if len(rarest := values[cells[(df[cells] == df.min()) & (self._estimate[cells] == 1)]]):
                 kinds, times = np.unique(rarest.astype(np.float32), return_counts=True)
                 relative[cells] = values[cells] / kinds[np.lexsort((np.abs(kinds), -times))[0]]
         return relative
@@ -149,9 +160,9 @@ class _Table:
             return every if name == "count" else rows.of_rows(name)[self._rows[cells]]
 
         tf = evaluate(formula.tf, scope, formula.log_base) + np.zeros((len(every), len(cells)))
-        tf, relative, df = tf / tf[0], self._relative[cells], self._df[self._columns[cells]]
-        if not len(cells) or not np.isfinite(tf).all() or (tf[1] == 1).all():
+        if not (len(cells) and np.isfinite(tf).all() and tf[0].all() and np.diff(tf, axis=0).all()):
             return counts, np.inf
+        tf, relative, df = tf / tf[0], self._relative[cells], self._df[self._columns[cells]]
         order = np.lexsort((counts[cells], df))
         dfs, first = np.unique(df[order], return_index=True)
         group, anchor = np.searchsorted(dfs, df), order[first]
@@ -159,7 +170,9 @@ class _Table:
         idf[:, 0] = 1
         gaps = np.abs(tf - (relative / idf[:, group])[:, None]) / np.abs(np.gradient(tf, axis=0))
         least = np.minimum(gaps.min(axis=1), 0.5)
-        best = np.array([np.bincount(group, each) for each in least]).round(3).argmin(axis=0)[group]
+        # Multiples of the right counts fit too, so the text decides between equals.
+        unlike = (1 + gaps.argmin(axis=1) != self._estimate[cells]) * _TEXT_WEIGHT
+        best = np.argmin([np.bincount(group, each) for each in least + unlike], axis=0)[group]
         found, places = counts.copy(), np.arange(len(cells))
         found[cells] = 1 + gaps.argmin(axis=1)[best, places]
         return found, float(least[best, places].mean())

@@ -148,7 +148,7 @@ class Scores(Evidence):
         cosines = []
         for whole in pairs:
             a, b = (each[: min(map(len, whole))] for each in whole)
-            measured = whole if _PADDED in self.interpretation.notes else (a, b)
+            measured = whole if _PADDED in self.interpretation.assumptions else (a, b)
             cosines.append(a @ b / np.prod([np.linalg.norm(each) for each in measured]))
         return np.array(cosines)
 
@@ -168,8 +168,8 @@ def readings_of(evaluator: Evaluator, scores: Sequence[Score]) -> list[Scores]:
             Scores(evaluator, distances, Interpretation(CHANGE_BITS, ("distance-not-similarity",)))
         )
     if all(score[0].document.number for score in scores):
-        for notes in ((), (_PADDED,)):
-            taken = Interpretation(RARE_BITS, ("unaligned-vectors",), notes)
+        for said in ((), (_PADDED,)):
+            taken = Interpretation(RARE_BITS, ("unaligned-vectors",), said)
             found.append(Scores(evaluator, scores, taken))
     return found
 

@@ -152,7 +152,7 @@ class Search:
                 account.formula,
                 account.formula.text * (not account.is_plain),
                 counted.evidence,
-                counted.by_hand,
+                counted.by_hand and counted,
             )
             if key not in self._accounts or account.bits < self._accounts[key].bits - CHANGE_BITS:
                 with suppress(FormulaError):
