@@ -51,7 +51,7 @@ def search_values(search: Search, readings: Sequence[Evidence]) -> list[Counted]
                     counted := search.count(evidence, some), in_full=_LIKELIEST * (not found) or 1
                 )
                 found += counted
-    if isinstance(plain[0] if plain else None, Scores) and not search.is_settled(RARE_BITS):
+    if isinstance(plain[0] if plain else None, Scores) and not search.is_settled(2 * RARE_BITS):
         _other_scorings(search, found, readings)
     if isinstance(readings[0], Weights):
         search.add(on_one_shard(readings[0], search.base))
@@ -78,7 +78,8 @@ def _other_scorings(search: Search, found: list[Counted], readings: Sequence[Evi
     ]
     for bits, base in bases:
         for more, formula in [(0.0, base), *other_scorings(base, evidence)]:
-            search.try_formula(evidence, formula, bits + more, bool(bits) + bool(more))
+            is_chosen = bool(more) and formula.match == base.match  # the zeros show that one
+            search.try_formula(evidence, formula, bits + more, bool(bits) + is_chosen)
 
 
 def _change_tokens(search: Search, found: list[Counted], readings: Sequence[Evidence]) -> None:

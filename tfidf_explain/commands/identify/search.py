@@ -84,11 +84,12 @@ class Search:
 
         Where that is dear, only the few that come near on borrowed statistics are counted.
         """
-        possible, dear = [], []
+        possible, dear, is_settled = [], [], not insist and self.is_settled()
         for counting in countings:
             with suppress(FormulaError, MissingExtraError):  # such as n-grams of a table of counts
                 if not insist and self._is_dear(counting.formula):
-                    dear.append((self._roughly_off_by(evidence, counting), counting))
+                    if not is_settled:
+                        dear.append((self._roughly_off_by(evidence, counting), counting))
                 elif self._locate(evidence, counting):
                     possible.append(counting)
         near = [
