@@ -18,6 +18,8 @@ Floats: TypeAlias = npt.NDArray[np.floating[Any]]
 Mask: TypeAlias = npt.NDArray[np.bool_]
 Strings: TypeAlias = Any  # a pyarrow.LargeStringArray without nulls
 
+_HASHED_AT_ONCE = 500_000
+
 
 def offsets_of(lengths: npt.NDArray[Any]) -> Ints:
     """Where each run starts, and last where the final one ends."""
@@ -109,6 +111,7 @@ def offsets_in(array: Any) -> Ints:
 
 
 def byte_lengths(array: Strings) -> Ints:
+    """Each string's length in UTF-8 bytes."""
     return np.diff(offsets_in(array))
 
 
@@ -135,12 +138,14 @@ def to_numpy(array: Any) -> npt.NDArray[Any]:
 
 
 def to_arrow(values: Ints) -> Any:
+    """An Arrow array over 32-bit or 64-bit integers."""
     kind = pa.int32() if values.itemsize == 4 else pa.int64()
     buffer = pa.py_buffer(np.ascontiguousarray(values))
     return pa.Array.from_buffers(kind, len(values), [None, buffer])
 
 
 def take(array: Strings, indices: Ints) -> Strings:
+    """The strings at these indexes."""
     return array.take(to_arrow(indices))
 
 
@@ -166,13 +171,32 @@ def find(wanted: Strings, among: Strings) -> Ints:
 
 
 def concat(parts: Sequence[Strings]) -> Strings:
+    """The strings of all parts, end to end."""
     return pa.concat_arrays(list(parts)) if parts else strings([])
 
 
 def unite(parts: Sequence[Strings]) -> tuple[Strings, list[Ints]]:
     """The distinct strings of all parts, and for each part its strings' indexes among them."""
-    distinct, indices = encode(concat(parts))
+    joined = concat(parts)
+    distinct, indices = (encode if len(joined) < _HASHED_AT_ONCE else _encode_by_length)(joined)
     return distinct, np.split(indices, np.cumsum([len(part) for part in parts[:-1]], dtype=int))
+
+
+def _encode_by_length(array: Strings) -> tuple[Strings, Ints]:
+    """As `encode`, with one small hash table after another: a large one dwarfs the strings."""
+    kinds, first = byte_lengths(array).astype(np.uint8) % 8, np.empty(len(array), np.int32)
+    for kind in range(8):
+        places = np.flatnonzero(kinds == kind)
+        _, ids = encode(take(array, places))
+        first[places] = places[np.diff(np.maximum.accumulate(ids), prepend=-1) > 0][ids]
+    is_first = first == np.arange(len(array), dtype=np.int32)
+    return take(array, np.flatnonzero(is_first)), (np.cumsum(is_first, dtype=np.int32) - 1)[first]
+
+
+def release_memory() -> None:
+    """Hands freed memory back to the system. Arrow's and NumPy's allocators each hoard it."""
+    pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()
 
 
 def sort_order(array: Strings) -> Ints:

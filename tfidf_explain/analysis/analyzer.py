@@ -60,6 +60,17 @@ class Analyzer:
         text, tokens = (tuple(s for s in each if s.parameter not in parameters) for each in chains)
         return Analyzer(text, tokens, self.hashing)
 
+    @property
+    def on_ascii(self) -> Analyzer:
+        """The plainest chain that does the same to ASCII text."""
+        if self.has_callbacks:
+            return self
+        steps = self.without("unicode_form", "strip_accents").steps
+        lower = Step("lowercase", True)
+        return Analyzer(
+            tuple(lower if s.parameter == "lowercase" else s for s in steps), (), self.hashing
+        )
+
     def in_form(self, unicode_form: str | None) -> Analyzer:
         """The chain with this Unicode normalisation, or none, as its first step."""
         first = [Step("unicode_form", unicode_form)] * bool(unicode_form)

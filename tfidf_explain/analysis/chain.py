@@ -13,7 +13,14 @@ from tfidf_explain import arrays
 from tfidf_explain.analysis import patterns, tokenizers
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.ngrams import ngrams
-from tfidf_explain.analysis.pieces import Lines, SplitBatch, change_each, expand, pieces_of
+from tfidf_explain.analysis.pieces import (
+    Lines,
+    SplitBatch,
+    change_each,
+    change_lines,
+    expand,
+    pieces_of,
+)
 from tfidf_explain.analysis.stemmers import stems_of
 from tfidf_explain.analysis.steps import Step
 from tfidf_explain.analysis.tokenizers import Tokens, tokenizer_of
@@ -161,7 +168,8 @@ def _on_tokens(step: Step, tokens: Tokens) -> Tokens:
     if step.is_callback:
         spellings = _on_users_values(step, tokens.terms.to_pylist())
     else:
-        spellings = change_each(tokens.terms, partial(changed, step))
+        change = change_each if step.parameter == "delete_pattern" else change_lines
+        spellings = change(tokens.terms, partial(changed, step))
     if spellings is tokens.terms:
         return tokens
     tokens = tokens.respelled(spellings)

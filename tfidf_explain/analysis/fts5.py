@@ -65,16 +65,19 @@ _SEPARATORS = CodePoints("""
 
 
 def fold(character: str) -> str:
+    """A character in the case that SQLite folds it to."""
     if character in _NOT_FOLDED:
         return character
     return next((c for c in (character.casefold(), character.lower()) if len(c) == 1), character)
 
 
 def without_one_accent(character: str) -> str:
+    """A Latin letter without its accent, unless it has two: `remove_diacritics 1`."""
     return _bare(character, most_accents=1)
 
 
 def without_accents(character: str) -> str:
+    """A Latin letter without its accents: `remove_diacritics 2`."""
     return _bare(character, most_accents=2)
 
 
@@ -90,4 +93,5 @@ def _bare(character: str, most_accents: int) -> str:
 
 
 def is_token_character(character: str) -> bool:
+    """Whether SQLite's unicode61 tokenizer lets this character be part of a token."""
     return character not in _SEPARATORS

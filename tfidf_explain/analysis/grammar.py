@@ -20,10 +20,12 @@ class Grammar:
     classes: Mapping[str, str]
 
     def compiled_for(self, text: str) -> Any:
+        """The fastest compiled pattern that is right for this text."""
         return self.on_ascii if text.isascii() else self.on_any
 
     @cached_property
     def on_any(self) -> Any:
+        """The compiled pattern, for any text."""
         return _compile(_NAMES.sub(self._union, self.template))
 
     @cached_property

@@ -44,6 +44,7 @@ def white_space_seen(pattern: str) -> str:
 
 @lru_cache(maxsize=256)
 def as_run(pattern: str) -> Run | None:
+    """The pattern as runs of one class of characters, if that is all it matches."""
     tree = _parser.parse(pattern)
     items = list(tree)
     inner = items[items[:1] == [_BOUNDARY] : len(items) - (items[-1:] == [_BOUNDARY])]

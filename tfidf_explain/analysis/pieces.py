@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.memo import NO_MEMO, Memo
-from tfidf_explain.analysis.tokenizers import Tokens
+from tfidf_explain.analysis.tokenizers import Tokens, holds_any
 from tfidf_explain.arrays import Strings
 from tfidf_explain.read.corpus.model import Batch
 
@@ -59,6 +59,7 @@ class Lines:
 
     @property
     def strings(self) -> Strings:
+        """The lines, one string each."""
         if self._strings is None:
             data = self.text.encode()
             whole = arrays.strings_from(data, np.array([0, len(data)]))
@@ -67,6 +68,7 @@ class Lines:
 
     @property
     def text(self) -> str:
+        """The lines as one text."""
         if self._text is None:
             ends = arrays.to_arrow(np.array([0, len(self.strings)], np.int32))
             as_one = pa.ListArray.from_arrays(ends, self.strings)
@@ -79,11 +81,15 @@ class Lines:
         return self if after == self.text else Lines(text=after)
 
 
-def change_lines(lines: Strings, change: Callable[[str], str]) -> Strings:
-    return Lines(lines).changed(change).strings
+def change_lines(words: Strings, change: Callable[[str], str]) -> Strings:
+    """The words after a change that is blind to line feeds, or the same object if none changes."""
+    if not len(words) or holds_any(words, "\n"):
+        return change_each(words, change)
+    return Lines(words).changed(change).strings
 
 
 def change_each(texts: Strings, change: Callable[[str], str]) -> Strings:
+    """The texts after a change to each, or the same object if none changes."""
     before = texts.to_pylist()
     after = list(map(change, before))
     return texts if after == before else arrays.strings(after)

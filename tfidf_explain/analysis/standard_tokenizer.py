@@ -49,6 +49,7 @@ _TOKEN = Grammar(
 
 
 def unicode_words(text: str) -> list[str]:
+    """The tokens of Lucene's StandardTokenizer, which cuts up any that is too long."""
     pattern = _TOKEN.compiled_for(text)
     tokens: list[str] = pattern.findall(text)
     if 2 * len(text) <= _WINDOW or 2 * max(map(len, tokens), default=0) <= _WINDOW:

@@ -24,6 +24,7 @@ _SPACE = ord(" ")
 _ASCII = [chr(code) for code in range(0x80)]
 _SHAPED = b"abcdefghijklmnopqrstuvxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"  # "www." needs its w
 _SHAPES = bytes.maketrans(_SHAPED, b"a" * 25 + b"A" * 26 + b"0" * 10)
+_SHAPES_REMEMBERED, _LONGEST_REMEMBERED = 1 << 15, 64
 _IS_SHAPED = bytes(code in _SHAPED for code in range(0x100))
 _UNSHAPED = bytes(code for code in range(0x100) if code not in _SHAPED)
 
@@ -49,6 +50,7 @@ class Tokens:
         return Tokens(terms, merged[self.ids], self.offsets, self.repeats)
 
     def keeping(self, kept_terms: Mask) -> Tokens:
+        """With only the tokens of these terms."""
         if kept_terms.all():
             return self
         kept = kept_terms[self.ids]
@@ -68,6 +70,8 @@ class Tokens:
 
 @dataclass(frozen=True)
 class Tokenizer:
+    """A way to cut strings into tokens, and what it needs of them."""
+
     cut: Callable[[Strings], Tokens]
     white_space_seen: str = ""
     """The white space that it may look across, and at which text cannot be split beforehand."""
@@ -76,6 +80,7 @@ class Tokenizer:
 
 
 def cut_each(cut: Callable[[Any], Iterable[str]], texts: Iterable[Any]) -> Tokens:
+    """The tokens that a Python function makes of each text."""
     tokens: list[str] = []
     ends = [0]
     for text in texts:
@@ -91,13 +96,17 @@ def _in_python(cut: Callable[[str], Iterable[str]], white_space_seen: str = "") 
 def _by_shape(cut: Callable[[str], Iterable[str]]) -> Tokenizer:
     """For rules that treat all ASCII letters of one case alike, and all digits: each distinct
     shape, such as `Aaa-00`, is cut once, and the letters are then put back."""
+    remembering = lru_cache(_SHAPES_REMEMBERED)(cut)
+
+    def cut_shape(shape: str) -> Iterable[str]:
+        return remembering(shape) if len(shape) < _LONGEST_REMEMBERED else cut(shape)
 
     def cut_shapes(texts: Strings) -> Tokens:
         data, offsets = arrays.bytes_in(texts).tobytes(), arrays.offsets_in(texts)
         shapes, ids = arrays.encode(
             arrays.strings_from(data.translate(_SHAPES), offsets - offsets[0])
         )
-        of_shapes = cut_each(cut, shapes.to_pylist())
+        of_shapes = cut_each(cut_shape, shapes.to_pylist())
         sizes = np.diff(of_shapes.offsets)[ids]
         tokens = arrays.take(
             of_shapes.terms, of_shapes.ids[arrays.ranges(of_shapes.offsets[ids], sizes)]
@@ -114,10 +123,12 @@ def _by_shape(cut: Callable[[str], Iterable[str]]) -> Tokenizer:
 
 
 def lengths_of(terms: Strings) -> Ints:
+    """Each term's length in code points."""
     return arrays.to_numpy(pc.utf8_length(terms))
 
 
 def holds_any(texts: Strings, ascii_characters: str) -> bool:
+    """Whether any text has any of these characters."""
     data = arrays.bytes_in(texts)
     return any((data == ord(character)).any() for character in ascii_characters)
 
@@ -213,6 +224,7 @@ _NAMED = {
 
 @lru_cache(maxsize=64)
 def word_tokenizer(token_pattern: str | Cut) -> Tokenizer:
+    """The tokenizer for a regular expression, or for a named way to cut."""
     if isinstance(token_pattern, Cut):
         return _NAMED[token_pattern]
     seen = patterns.white_space_seen(token_pattern)

@@ -114,6 +114,7 @@ def _ask_icu(segment: str) -> list[str]:
 
 
 def icu_words(text: str) -> list[str]:
+    """The segments of a text that ICU takes for words or numbers."""
     if text.isascii():
         return list(filter(_WORD.on_ascii.fullmatch, _ICU_SEGMENTS.on_ascii.findall(text)))
     return _by_dictionary(list(filter(_WORD.on_any.fullmatch, _ICU_SEGMENTS.on_any.findall(text))))
@@ -144,8 +145,10 @@ def _quanteda_tokens(text: str, dropped: Grammar) -> list[str]:
 
 
 def icu_tokens(text: str) -> list[str]:
+    """quanteda's tokens, punctuation included."""
     return _quanteda_tokens(text, _INVISIBLE)
 
 
 def icu_tokens_without_punctuation(text: str) -> list[str]:
+    """quanteda's tokens under `remove_punct = TRUE`."""
     return _quanteda_tokens(text, _INVISIBLE_OR_PUNCTUATION)

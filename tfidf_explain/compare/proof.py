@@ -8,6 +8,7 @@ from functools import cache, partial
 from itertools import combinations
 from typing import Generic, TypeVar
 
+from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.compare.advice.wordings import Wording, in_own_words
 from tfidf_explain.formula.model import PARAMETERS, SCORING, TOKENS, Formula
 from tfidf_explain.formula.spelling import describe
@@ -56,6 +57,9 @@ def hybrid(a: Formula, b: Formula, names: Collection[str], scoring: bool = False
 def likely_hybrids(a: Formula, b: Formula) -> list[Formula]:
     """Formulas that a proof will ask about, which are cheap to count along with A and B."""
     names = [name for name in a.differences(b) if PARAMETERS[name].stage == TOKENS]
+    # The statistics for a difference that ASCII text does not show are amended instead.
+    plain = Analyzer.of(a).on_ascii
+    names = [name for name in names if Analyzer.of(hybrid(a, b, [name])).on_ascii != plain]
     if len(names) > _TOKEN_PARAMETERS_COUNTED_AHEAD or a.fit != b.fit:
         return []
     return [hybrid(a, b, some) for n in range(1, len(names)) for some in combinations(names, n)]

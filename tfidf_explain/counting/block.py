@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
+import numpy as np
+import pyarrow.compute as pc
+
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.memo import NO_MEMO, Memo
 from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.analysis.steps import Step
-from tfidf_explain.arrays import Ints
+from tfidf_explain.arrays import Ints, Strings
 from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.counting.counts import Counts
 from tfidf_explain.counting.statistics import Statistics
@@ -81,11 +84,13 @@ class Counted:
     found: list[TermDocuments]
     rows_changed: dict[str, Ints]
     """For each Unicode form that an analyzer asked for, the rows that were not in it already."""
+    rows_not_ascii: Ints
+    size_not_ascii: int
 
 
-def counts_of(analyzers: Sequence[Analyzer], text: SplitBatch) -> list[Counts]:
-    """A block's counts under each analyzer."""
-    return list(map(TermCounter(text).counts, analyzers))
+def counts_of(analyzers: Sequence[Analyzer], keep: bool, text: SplitBatch) -> list[Counts]:
+    """A block's counts under each analyzer. With `keep`, a later pass finds them made."""
+    return list(map(TermCounter(text, keep).counts, analyzers))
 
 
 def count_block(
@@ -99,10 +104,8 @@ def count_block(
 
     The statistics of `known` analyzers are not needed.
     """
-    counter = TermCounter(text)
+    counter = TermCounter(text, keep_counts)
     counts = {analyzer: counter.counts(analyzer) for analyzer in analyzers}
-    if keep_counts or len(text.batch) == 1:  # one huge document is sure to be wanted again
-        text.kept_counts |= {analyzer.unhashed: each for analyzer, each in counts.items()}
     inputs = {
         analyzer: (counts[analyzer], analyzer.hashing)
         for analyzer in analyzers
@@ -118,4 +121,10 @@ def count_block(
             form: text.memo.once(form, partial(changed_by, Step("unicode_form", form)))
             for form in forms
         },
+        *text.memo.once("not ASCII", partial(_not_ascii, text.batch.strings)),
     )
+
+
+def _not_ascii(texts: Strings) -> tuple[Ints, int]:
+    rows = np.flatnonzero(~arrays.to_numpy(pc.string_is_ascii(texts)))
+    return rows, int(arrays.byte_lengths(texts)[rows].sum())

@@ -5,14 +5,19 @@ from __future__ import annotations
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.chain import Chain
+from tfidf_explain.analysis.memo import NO_MEMO
 from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.counting.counts import Counts
 
 
 class TermCounter:
-    """Analyzers that end in the same tokens get the same `Counts` object."""
+    """Analyzers that end in the same tokens get the same `Counts` object.
 
-    def __init__(self, text: SplitBatch) -> None:
+    With `keep`, the counts stay with the batch, for a later pass.
+    """
+
+    def __init__(self, text: SplitBatch, keep: bool = False) -> None:
+        self._keeps = keep or len(text.batch) == 1  # one huge document is sure to be wanted again
         self.text = text
         self.chain = Chain(text)
         self._by_tokens: dict[int, Counts] = {}
@@ -22,9 +27,12 @@ class TermCounter:
         kept: Counts | None = self.text.kept_counts.get(analyzer.unhashed)
         if kept is not None:
             return kept
-        if analyzer.has_callbacks:  # the user's function may answer otherwise next time
-            return self._count(analyzer)
-        return self.text.memo.once(analyzer.unhashed, lambda: self._count(analyzer))
+        # The user's own function may answer otherwise next time.
+        memo = NO_MEMO if analyzer.has_callbacks else self.text.memo
+        counts = memo.once(analyzer.unhashed, lambda: self._count(analyzer))
+        if self._keeps:
+            self.text.kept_counts[analyzer.unhashed] = counts
+        return counts
 
     def _count(self, analyzer: Analyzer) -> Counts:
         tokens = self.chain.terms(analyzer)  # the chain keeps them, and so their id

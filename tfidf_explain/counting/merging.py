@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.counting.workers import Workers
 
 _MERGE_AFTER_TERMS = 700_000
+_HUGE_TERMS = 1_200_000
 
 
 class Merger:
@@ -30,10 +32,19 @@ class Merger:
 
     def merged(self) -> dict[Analyzer, Statistics]:
         """Each analyzer's statistics over all the blocks so far."""
-        distinct = list(set(self._parts.values()))
-        run = self._workers.map if any(len(parts) > 1 for parts in distinct) else map
-        wholes = dict(zip(distinct, run(Statistics.merge, distinct), strict=True))
-        self._parts = {analyzer: (wholes[parts],) for analyzer, parts in self._parts.items()}
-        self._merged = max((len(whole.terms) for whole in wholes.values()), default=0)
+        groups: dict[tuple[Statistics, ...], list[Analyzer]] = {}
+        for analyzer, parts in self._parts.items():
+            groups.setdefault(parts, []).append(analyzer)
+        # Huge vocabularies are merged one at a time, and their parts let go, to spare memory.
+        is_huge = self._merged + self._unmerged > _HUGE_TERMS
+        run = map if is_huge or all(len(parts) == 1 for parts in groups) else self._workers.map
+        sharing = list(groups.values())
+        groups.clear()
+        wholes = run(lambda analyzers: Statistics.merge(self._parts[analyzers[0]]), sharing)
+        for analyzers, whole in zip(sharing, wholes, strict=True):
+            self._parts |= dict.fromkeys(analyzers, (whole,))
+            if is_huge:
+                arrays.release_memory()
+        self._merged = max((len(whole.terms) for (whole,) in self._parts.values()), default=0)
         self._unmerged = 0
         return {analyzer: whole for analyzer, (whole,) in self._parts.items()}

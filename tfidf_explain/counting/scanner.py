@@ -13,7 +13,7 @@ import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.analysis.memo import NO_MEMO
+from tfidf_explain.analysis.memo import NO_MEMO, Memo
 from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.arrays import Ints, Strings
 from tfidf_explain.counting.backtracking import may_backtrack
@@ -73,6 +73,9 @@ class CorpusScanner:
         self._amended: dict[Analyzer, Statistics] = {}
         self._not_in_form: dict[str, list[int]] = {}
         """For a Unicode form, the documents that it changes, if they are few."""
+        self._not_ascii: list[int] | None = None
+        """The documents that are not all ASCII, if they are few."""
+        self._recent_documents = Memo(8)  # a huge one is slow to decode
 
     @property
     def extent(self) -> Extent:
@@ -95,9 +98,9 @@ class CorpusScanner:
         wanted = list(
             dict.fromkeys([*lacking, *(a for spellings in terms_sought for a, _ in spellings)])
         )
-        holders = [TermDocuments() for _ in terms_sought]
+        found = [TermDocuments() for _ in terms_sought]
         if self._extents and not wanted:
-            return holders
+            return found
         earlier = {a: whole for a in wanted if (whole := self._lasting.get(a))}
         known = {*earlier, *(a for a in wanted if self.has_counted(a))}
         count = partial(count_block, wanted, known, terms_sought, keep_counts)
@@ -105,20 +108,24 @@ class CorpusScanner:
         results = self._on_cluster(job, wanted) or self._map(job, self._blocks(), wanted)
         merger, extents = Merger(self._workers), [Extent()]
         changed: dict[str, list[int]] = {}
+        not_ascii, size_not_ascii = list[int](), 0
         for extent, counted in results:
             merger.add(counted.statistics)
             before = extents[-1].documents
-            holders = [
-                old.then(new, before) for old, new in zip(holders, counted.found, strict=True)
-            ]
+            found = [old.then(new, before) for old, new in zip(found, counted.found, strict=True)]
             for form, rows in counted.rows_changed.items():
                 numbers = changed.setdefault(form, [])
                 numbers += (rows[: _FEW_DOCUMENTS - len(numbers)] + before + 1).tolist()
+            size_not_ascii += counted.size_not_ascii
+            if size_not_ascii <= BLOCK_BYTES:
+                not_ascii += (counted.rows_not_ascii + before + 1).tolist()
             extents.append(extents[-1] + extent)
             self._workers.progress("Counting", min(1, extents[-1].size / max(self.corpus.size, 1)))
         if not extents[-1].documents:
             raise InputError(f"{self.corpus.name} holds no documents.")
         self._extents = extents
+        are_few = size_not_ascii <= min(BLOCK_BYTES, extents[-1].size // 8)
+        self._not_ascii = not_ascii if are_few and not extents[-1].has_tokens else None
         self._not_in_form |= {
             form: few for form, few in changed.items() if len(few) < _FEW_DOCUMENTS
         }
@@ -126,7 +133,7 @@ class CorpusScanner:
             if not analyzer.has_callbacks:
                 self._lasting.put(analyzer, whole)
             self._statistics.setdefault(self._key(analyzer), self._as_given(whole, analyzer))
-        return holders
+        return found
 
     def statistics(self, analyzer: Analyzer, in_order: bool = False) -> Statistics:
         """The corpus's statistics. `in_order` insists on terms in order of first appearance."""
@@ -151,20 +158,29 @@ class CorpusScanner:
         return analyzer.for_text if is_text else analyzer
 
     def _amend(self, analyzer: Analyzer) -> Statistics | None:
-        """Most text is in NFC but for a few documents. Statistics with and without that form then
-        come from each other by counting only those again, which spares a pass."""
+        """Statistics from those of an analyzer that differs on few documents, without a pass."""
+        if analyzer not in self._amended and (nearest := next(self._near(analyzer), None)):
+            other, numbers = nearest
+            whole = self._statistics[other]
+            if numbers:
+                count = self.counter_of(self.documents(numbers)).counts
+                old, new = (Statistics.of(count(a), a.hashing) for a in (other, analyzer))
+                whole = whole.exchanging(old, new)
+            self._amended[analyzer] = whole
+        return self._amended.get(analyzer)
+
+    def _near(self, analyzer: Analyzer) -> Iterator[tuple[Analyzer, list[int]]]:
+        """Counted analyzers, each with the only documents on which it can differ from this one.
+
+        Most text is in NFC but for a few documents, and much is in ASCII but for a few."""
         for form, numbers in self._not_in_form.items():
             plain, normalising = analyzer.in_form(None), analyzer.in_form(form)
             other = normalising if analyzer == plain else plain
-            is_flip = analyzer in (plain, normalising) and other in self._statistics
-            if is_flip and analyzer not in self._amended:
-                whole = self._statistics[other]
-                if numbers:
-                    count = self.counter_of(self.documents(numbers)).counts
-                    old, new = (Statistics.of(count(a), a.hashing) for a in (other, analyzer))
-                    whole = whole.exchanging(old, new)
-                self._amended[analyzer] = whole
-        return self._amended.get(analyzer)
+            if analyzer in (plain, normalising) and other in self._statistics:
+                yield other, numbers
+        if self._not_ascii is not None:
+            alike = (other for other in self._statistics if other.on_ascii == analyzer.on_ascii)
+            yield from ((other, self._not_ascii) for other in alike)
 
     def over_texts(
         self, job: Callable[[int, SplitBatch], R], task: str, analyzers: Iterable[Analyzer] = ()
@@ -181,10 +197,10 @@ class CorpusScanner:
             yield result
 
     def over_counts(
-        self, analyzers: Sequence[Analyzer], job: Callable[..., R], task: str
+        self, analyzers: Sequence[Analyzer], job: Callable[..., R], task: str, keep: bool = False
     ) -> Iterator[R]:
         """Calls `job(first_row, *counts)` on each block, and yields in order."""
-        count = partial(counts_of, analyzers)
+        count = partial(counts_of, analyzers, keep)
         if counted := self._on_cluster(partial(measure_and_run, count), analyzers):
             self.scan([])
             placed = zip(self._extents[:-1], counted, strict=True)
@@ -206,7 +222,8 @@ class CorpusScanner:
                 batch = block.load()
                 for number in pending[:here]:
                     index = number - 1 - before.documents
-                    found[number] = document_at(batch, index, number, name, before.lines)
+                    read = partial(document_at, batch, index, number, name, before.lines)
+                    found[number] = self._recent_documents.once(number, read)
                 del pending[:here]
             if not pending:
                 break

@@ -31,14 +31,15 @@ def read_sheet(source: InputFile) -> tuple[list[Row], str | None, dict[int, str]
     Last comes, for each column, the first cell whose formula has no stored value.
     """
     with parsing(source.name, "xlsx"), source.archive("save it as CSV") as archive:
-        book = CalamineWorkbook.from_filelike(_keeping_spaces(archive))
+        book = CalamineWorkbook.from_filelike(copy := _keeping_spaces(archive))
+        unpacked = zipfile.ZipFile(copy)
         names = [
             sheet.name
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         ]
         for name in names:
-            xml, is_stale = _sheet_xml(archive, name)
+            xml, is_stale = _sheet_xml(unpacked, name)
             _require_modest(xml, source.name)
             values = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 False, preserve_errors=True

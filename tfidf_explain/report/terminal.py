@@ -82,9 +82,9 @@ def _table(table: blocks.Table, width: int) -> Iterator[Text]:
         for parts in zip_longest(*cells, fillvalue=Text()):
             line = Text()
             for place, (part, room) in enumerate(zip(parts, widths, strict=True)):
-                padding = Text(" " * (room - part.cell_len))
-                line += padding + part if place in table.numeric else part + padding
-                line += " " * _GUTTER
+                padding = " " * (room - part.cell_len)
+                before, after = (padding, "") if place in table.numeric else ("", padding)
+                line.append(before).append(part).append(after + " " * _GUTTER)
             yield line
 
 

@@ -28,9 +28,11 @@ class Tolerance:
                 raise InputError(f"{name} must be a number of at least 0, not {value!r}.")
 
     def for_float32(self, applies: bool = True) -> Tolerance:
+        """The tolerance, widened for single precision if that applies."""
         return Tolerance(max(self.rtol, FLOAT32_RTOL), self.atol) if applies else self
 
     def differ(self, a: Any, b: Any, slack: Any = 0.0) -> Mask:
+        """Whether each pair is further apart than allowed. NaN equals NaN."""
         with np.errstate(invalid="ignore", over="ignore"):
             gap = np.abs(a - b)
             allowed = np.maximum(np.abs(a), np.abs(b)) * self.rtol + (self.atol + slack)
@@ -41,9 +43,11 @@ class Tolerance:
         return differs
 
     def same_number(self, a: float, b: float, float32: bool = False) -> bool:
+        """Whether two numbers agree."""
         return not self.for_float32(float32).differ(np.float64(a), np.float64(b))
 
     def same_matrix(self, a: Matrix, b: Matrix, float32: bool = False) -> bool:
+        """Whether two matrices agree in every cell."""
         return not Alignment.of(a, b).differing(self.for_float32(float32)).any()
 
 
@@ -61,6 +65,7 @@ class Alignment:
 
     @classmethod
     def of(cls, a: Matrix, b: Matrix) -> Alignment:
+        """Lines up two matrices of the same documents by their terms."""
         if a.terms is b.terms and a.columns is b.columns and a.units is b.units is None:
             return cls(
                 a.terms, a.offsets, a.columns, a.values.astype(float), b.values.astype(float)
@@ -88,10 +93,13 @@ class Alignment:
         return cls(terms, offsets, keys.astype(np.int32), values[0], values[1], slack)
 
     def differing(self, tolerance: Tolerance) -> Mask:
+        """Whether the sides differ, for each cell."""
         return tolerance.differ(self.a, self.b, self.slack)
 
     def rows_of(self, cells: Ints) -> Ints:
+        """The row of each of these cells."""
         return arrays.rows_at(cells, self.offsets)
 
     def terms_of(self, cells: Ints) -> list[str]:
+        """The term of each of these cells."""
         return list(arrays.take(self.terms, self.columns[cells]).to_pylist())

@@ -70,9 +70,11 @@ class Axes:
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """How many values each axis has."""
         return tuple(map(len, self.values.values()))
 
     def formula(self, place: Sequence[int]) -> Formula:
+        """The formula at these indexes on the axes."""
         chosen = zip(self.values.items(), place, strict=True)
         return self.base.replace(**{name: values[index] for (name, values), index in chosen})
 

@@ -195,12 +195,16 @@ class Evaluator:
             return 0.0
 
         def lengths(_: int, counts: Counts) -> list[float]:
-            return list(Weighting(formula, self.rows(formula, counts)).variable("l2"))
+            return list(Weighting(formula, self.rows(formula, counts)).variable("l2").tolist())
 
         if formula not in self._avg_l2:
             analyzer = Analyzer.of(formula)
             blocks = (
-                b for each in formula.fit for b in self.over_counts([analyzer], lengths, each)
+                b
+                for each in formula.fit
+                for b in self._scanner_of(each).over_counts(
+                    [analyzer], lengths, "Counting", keep=True
+                )
             )
             self._avg_l2[formula] = math.fsum(chain.from_iterable(blocks)) / n_fitted
         return self._avg_l2[formula]

@@ -46,6 +46,7 @@ class CorpusSummary:
 
 
 def notes_on(evaluator: Evaluator, formulas: Iterable[Formula]) -> tuple[str, ...]:
+    """The formulas' own notes, and one for each whose vocabulary is empty."""
     notes: list[str] = []
     for formula in formulas:
         notes += formula.origin.notes if formula.origin else ()

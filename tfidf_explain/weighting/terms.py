@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.analysis.pieces import SplitBatch, change_each, change_lines
+from tfidf_explain.analysis.pieces import SplitBatch, change_lines
 from tfidf_explain.analysis.tokenizers import lengths_of
 from tfidf_explain.analysis.trace import Trace, trace
 from tfidf_explain.analysis.transforms import fold, without_accents
@@ -28,19 +28,20 @@ _CANDIDATES = 3_000
 
 
 def check_term(term: object) -> str:
+    """The term, unless it is not valid text."""
     if not isinstance(term, str) or re.search("[\ud800-\udfff]", term):
         raise InputError(f"a term must be text, not {term!r}.")
     return term
 
 
 def holds(terms: Strings, term: str) -> bool:
+    """Whether a term is among some distinct ones."""
     return bool(arrays.find(arrays.strings([term]), terms)[0] >= 0)
 
 
 def folded(terms: Strings) -> Strings:
     """The terms without letter case or Unicode form."""
-    has_line_feed = (arrays.bytes_in(terms) == ord("\n")).any()
-    return (change_each if has_line_feed else change_lines)(terms, fold)
+    return change_lines(terms, fold)
 
 
 def variant_of(term: str, source: Counts | Statistics) -> str | None:
@@ -108,6 +109,7 @@ def column_for(spellings: Sequence[str], *places: Callable[[], Counts | Statisti
 
 
 def near_spellings(term: str, statistics: Statistics) -> tuple[str, ...]:
+    """Up to three terms of the corpus that the user may have meant."""
     bare = without_accents(fold(term))[:100]
     terms = statistics.terms
     if not bare or not len(terms):

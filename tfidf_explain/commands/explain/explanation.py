@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -114,9 +115,7 @@ def explain(
             "--verify runs scikit-learn on documents, and there is nothing here for it to run.",
             "give a corpus, and a formula made of scikit-learn's own arguments: -f sklearn",
         )
-    # Statistics are amended for a Unicode form, which is cheaper than counting ahead.
-    alike = [other for other in others if other.unicode_form == reference.unicode_form]
-    hybrids = [each for other in alike for each in likely_hybrids(reference, other)]
+    hybrids = [each for other in others for each in likely_hybrids(reference, other)]
     choices = choose(evaluator, formulas, terms, docs, hybrids, were_chosen or verify)
     evidence = Sample.spread(
         evaluator, FIX_DOCUMENTS, (d.number for c in choices for d in c.documents)
@@ -171,12 +170,12 @@ class _Explainer:
 
     def term(self, choice: Choice, were_asked: bool) -> ExplainedTerm:
         """Explains the term in each of its chosen documents."""
-        cells = tuple(self._cell(cell, choice.holders) for cell in self._cells[choice.term])
-        rest = 0 if were_asked else max(choice.holders.total - len(cells), 0)
+        cells = tuple(self._cell(cell, choice.occurrences) for cell in self._cells[choice.term])
+        rest = 0 if were_asked else max(choice.occurrences.total - len(cells), 0)
         term = cells[0].term if cells else choice.term
         return ExplainedTerm(term, choice.is_found, choice.suggestions, rest, cells)
 
-    def _cell(self, cell: Cell, holders: TermDocuments) -> ExplainedCell:
+    def _cell(self, cell: Cell, occurrences: TermDocuments) -> ExplainedCell:
         formulas, document = self._formulas, cell.document
         worked = [self._worked(cell, *each) for each in zip(formulas, self._hybrids, strict=True)]
         spellings = [w.column for w in worked if w.count and fold(w.column) == fold(cell.term)]
@@ -191,7 +190,9 @@ class _Explainer:
             file=readable_names(document.file),
             line=document.line,
             text=_excerpt(document.text, cell.term),
-            derivations=tuple(_with_holders(each, holders, document.number) for each in worked),
+            derivations=tuple(
+                _with_df_documents(each, occurrences, document.number) for each in worked
+            ),
             switches=self._under_switches(cell) if self._switched else (),
             grid=combinations.range(),
             combinations=combinations,
@@ -223,8 +224,8 @@ def _two_terms(terms: Sequence[ExplainedTerm]) -> tuple[TwoTerms, ...]:
     return tuple(map(compare_terms, first, second))
 
 
-def _with_holders(derivation: WorkedCell, holders: TermDocuments, doc: int) -> WorkedCell:
-    rows = holders.first.get(Analyzer.of(derivation.formula), ())
+def _with_df_documents(derivation: WorkedCell, occurrences: TermDocuments, doc: int) -> WorkedCell:
+    rows = occurrences.first.get(Analyzer.of(derivation.formula), ())
     # They were found for one spelling, and this document may have another.
     is_same_term = (doc - 1 in rows) == bool(derivation.count)
     formula = derivation.formula
@@ -235,7 +236,8 @@ def _with_holders(derivation: WorkedCell, holders: TermDocuments, doc: int) -> W
 
 
 def _excerpt(text: str, term: str, width: int = 140) -> str:
-    start = max(0, text.lower().find(term.lower()) - width // 3) if len(text) > width else 0
+    found = re.search(re.escape(term), text, re.IGNORECASE) if len(text) > width else None
+    start = max(0, found.start() - width // 3) if found else 0
     return "…" * bool(start) + text[start : start + width] + "…" * (len(text) > start + width)
 
 

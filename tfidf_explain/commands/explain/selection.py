@@ -39,7 +39,7 @@ class Choice:
 
     term: str
     documents: tuple[Document, ...]
-    holders: TermDocuments
+    occurrences: TermDocuments
     suggestions: tuple[str, ...] = ()
     """Near spellings, where no document has the term."""
     is_found: bool = True
@@ -59,7 +59,7 @@ def choose(
     counted = [Analyzer.of(f) for f in (*formulas, *also_count) if Source.CORPUS in f.fit]
     spellings = {a: spellings_of(terms, a, must_follow(formulas)) for a in analyzers}
     terms_sought = [tuple((a, spellings[a][n][0]) for a in analyzers) for n in range(len(terms))]
-    holders = evaluator.find_terms(terms_sought, [*analyzers, *counted])
+    occurrences = evaluator.find_terms(terms_sought, [*analyzers, *counted])
     evaluator.prepare(formulas)
     # A library's refusals are for formulas that the user chose, unless none has any terms.
     are_empty = not any(evaluator.vocabulary(formula).size for formula in formulas)
@@ -73,18 +73,22 @@ def choose(
         for n in range(len(terms))
     ]
     if respelled != terms_sought:
-        holders = evaluator.find_terms(respelled)
+        occurrences = evaluator.find_terms(respelled)
     return [
         _choice(evaluator, term, found, asked, analyzers[0])
-        for term, found in zip(terms, holders, strict=True)
+        for term, found in zip(terms, occurrences, strict=True)
     ]
 
 
 def _choice(
-    evaluator: Evaluator, term: str, holders: TermDocuments, asked: list[int], analyzer: Analyzer
+    evaluator: Evaluator,
+    term: str,
+    occurrences: TermDocuments,
+    asked: list[int],
+    analyzer: Analyzer,
 ) -> Choice:
-    rows = [holders.most[1], holders.disputed] if holders.most else []
-    rows += sorted(row for first in holders.first.values() for row in first)
+    rows = [occurrences.most[1], occurrences.disputed] if occurrences.most else []
+    rows += sorted(row for first in occurrences.first.values() for row in first)
     numbers = [row + 1 for row in dict.fromkeys(rows) if row is not None][:_DOCUMENTS_PER_TERM]
     if not numbers:
         # A table can give the df of a term that none of its own documents has.
@@ -92,9 +96,9 @@ def _choice(
         numbers = [1] if term == POOL or is_known else documents_showing(term, evaluator, at_most=1)
     documents = tuple(evaluator.documents(asked or numbers))
     if numbers:
-        return Choice(term, documents, holders)
+        return Choice(term, documents, occurrences)
     suggestions = near_spellings(term, evaluator.statistics(analyzer))
-    return Choice(term, documents, holders, suggestions, is_found=False)
+    return Choice(term, documents, occurrences, suggestions, is_found=False)
 
 
 def _telling_cells(
