@@ -41,3 +41,16 @@ def test_noise_finds_nothing():
     rng = random.Random(1)
     saw = [f"{each.split('=')[0]}={rng.random():.6f}" for each in ten_cells(TfidfVectorizer())]
     assert tfidf_explain.identify(DOCUMENTS, saw).verdict == "none"
+
+
+def test_one_wrong_cell_is_named():
+    vectorizer = TfidfVectorizer()
+    matrix = vectorizer.fit_transform(DOCUMENTS)
+    cell = matrix.indptr[12_345]
+    matrix.data[cell] *= 1.1
+    result = tfidf_explain.identify(DOCUMENTS, matrix=matrix)
+    term = vectorizer.get_feature_names_out()[matrix.indices[cell]]
+    assert result.verdict == "none"
+    assert (
+        f'All but one cell are those of sklearn: "{term}" in document 12346' in result.findings[0]
+    )

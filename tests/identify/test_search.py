@@ -72,7 +72,7 @@ def test_a_pivot_is_solved_for(letters):
     rows = [{dictionary[t]: w for t, w in model[dictionary.doc2bow(d.split())]} for d in PLAIN]
     result = identify(PLAIN, typed_values(rows))
     assert_predicts(result, PLAIN, rows)
-    assert result.matches[0].formula.text.startswith("gensim(")
+    assert (result.matches[0].formula.pivot, result.matches[0].formula.slope) == (4.5, 0.35)
 
 
 SOLVABLE = {

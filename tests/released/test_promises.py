@@ -36,7 +36,11 @@ def name_of(case):
 def test_json_keeps_every_key(case, capsys):
     code, printed, _ = run_main(capsys, *case["arguments"], "--format", "json")
     assert code == case["exit"]
-    assert set(case["keys"]) - set(key_paths(json.loads(printed))) == set()
+    result = json.loads(printed)
+    # Under the verdict none, a formula is shown only if it is near: see the changelog.
+    empty = [f"{key}[]" for key in ("matches", "checked") if result.get("verdict") == "none"]
+    kept = {key for key in case["keys"] if not key.startswith(tuple(empty))}
+    assert kept - set(key_paths(result)) == set()
 
 
 @pytest.mark.parametrize("case", MANUAL["commands"], ids=name_of)

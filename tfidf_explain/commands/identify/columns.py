@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -88,10 +89,11 @@ def _guessed(
     evaluator: Evaluator, placed: Placed, expected: Formula, fits: Sequence[tuple[FitSource, ...]]
 ) -> list[Placed]:
     matrix = placed.matrix
-    rows = np.unique(matrix.rows[matrix.values != 0])
+    is_weight = np.nan_to_num(matrix.values) != 0
+    rows = np.unique(matrix.rows[is_weight])
     rows = rows[:: len(rows) // _ROWS_TESTED + 1]
     sample = Sample.of_numbers(evaluator, (rows + 1).tolist() or [1])
-    tested = np.isin(matrix.rows, rows) & (matrix.values != 0)
+    tested = np.isin(matrix.rows, rows) & is_weight
     cells = np.searchsorted(rows, matrix.rows[tested]), matrix.columns[tested]
     size, found, sizes = matrix.column_axis.size, list[Placed](), dict[str, int]()
     plausible: list[Formula] = []
@@ -189,6 +191,17 @@ def _unknown_columns(matrix: ObservedMatrix, sizes: dict[str, int]) -> InputErro
 def _countings(
     evaluator: Evaluator, expected: Formula, fits: Sequence[tuple[FitSource, ...]], size: int | None
 ) -> Iterator[Formula]:
+    seen = set()
+    for formula in chain([expected], _usual_countings(evaluator, size)):
+        sized = respelled(formula, {"n_features": size}) if formula.n_features and size else formula
+        for fitted in (sized, *(respelled(sized, {"fit": fit}) for fit in fits)):
+            key = tuple(fitted.values(TOKENS, VOCABULARY).values())
+            if key not in seen:
+                seen.add(key)
+                yield fitted
+
+
+def _usual_countings(evaluator: Evaluator, size: int | None) -> Iterator[Formula]:
     families = sorted(library_countings([]), key=lambda each: (bool(each.formula.stem), each.bits))
     sklearn = families[0].formula
     if evaluator.corpus.size > SMALL_BYTES:
@@ -204,18 +217,8 @@ def _countings(
         for a in ("char", "char_wb")
         for r in ((1, 1), (2, 2), (3, 3), (2, 3))
     ]
-    formulas = [expected, *(family.formula for family in families)]
-    formulas = [
-        respelled(f, {"n_features": size}) if f.n_features and size else f for f in formulas
-    ]
-    formulas += [respelled(sklearn, read_parameters(each)) for each in changed]
-    seen = set()
-    for formula in formulas:
-        for fitted in (formula, *(respelled(formula, {"fit": fit}) for fit in fits)):
-            key = tuple(fitted.values(TOKENS, VOCABULARY).values())
-            if key not in seen:
-                seen.add(key)
-                yield fitted
+    yield from (family.formula for family in families)
+    yield from (respelled(sklearn, read_parameters(each)) for each in changed)
 
 
 def _orders(

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice
 
+import numpy as np
+
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.commands.identify.evidence import Counted, Evidence
 from tfidf_explain.commands.identify.few_values import solve_formulas, solve_libraries, try_slips
@@ -30,8 +32,11 @@ def search_matrix(search: Search, readings: Sequence[WholeMatrix]) -> Measuremen
     found: list[Counted] = []
     for evidence in plain:
         search.try_formula(evidence, search.expected)
+        if not search.is_small and _has_stray_values(search):
+            return None
         found += [] if search.is_settled() and found else _on_tokens(search, evidence)
-    if not search.is_settled() and (worst := _missed_documents(search)):
+    is_explained = search.is_settled() or _has_stray_values(search)
+    if not is_explained and (worst := _missed_documents(search)):
         wider = WholeMatrix(search.evaluator, plain[0].matrix, plain[0].interpretation, worst)
         found = _on_tokens(search, wider) or found
     for step in (_name_curves, solve_libraries, try_slips, solve_formulas):
@@ -98,6 +103,19 @@ def _is_only_damaged(search: Search) -> bool:
         and best.is_near
         and best.choices <= 2
     )
+
+
+def _has_stray_values(search: Search) -> bool:
+    """Whether a formula misses only a handful of values or one empty row, as no tokenizer would."""
+    best = next(iter(search.ranked()), None)
+    tally = best and best.on_whole
+    if not (best and tally and tally.worst and _is_only_damaged(search)):
+        return False
+    if tally.documents_differing == 1 and not any(gap.b for gap in tally.worst):
+        evidence = best.counted.evidence
+        assert isinstance(evidence, WholeMatrix)
+        return not evidence.matrix.pick(np.array([tally.worst[0].doc - 1])).values.any()
+    return tally.cells_differing == len(tally.worst) and all(gap.a and gap.b for gap in tally.worst)
 
 
 def _name_curves(search: Search, found: list[Counted], _: Sequence[Evidence] = ()) -> None:
