@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from tfidf_explain.formula.model import Formula
     from tfidf_explain.read.corpus.counts import read_counts
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Check",

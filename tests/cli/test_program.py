@@ -341,3 +341,8 @@ def test_progress_goes_to_a_terminal_only(capsys, monkeypatch):
                     seen += shown.read(4096)
         assert b"50%" in seen + shown.read(4096)
     assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize("command", ["", "explain", "score", "grid", "diff", "weights"])
+def test_help_shows_how_to_write_a_formula(command, capsys):
+    assert "tf='count / length'" in run_main(capsys, *command.split(), "--help")[1]

@@ -10,6 +10,7 @@ from tfidf_explain.api.queries import QueriesLike
 from tfidf_explain.api.results import Report
 from tfidf_explain.api.sides import rankings_of, sides_of
 from tfidf_explain.compare import diff as core
+from tfidf_explain.errors import InputError
 from tfidf_explain.weighting.alignment import Tolerance
 
 
@@ -20,9 +21,9 @@ class Diff(Report, core.Diff):
 
 
 def diff(
-    corpus: CorpusLike,
-    a: Any,
-    b: Any,
+    corpus: CorpusLike | None = None,
+    a: Any = None,
+    b: Any = None,
     *,
     rtol: float = Tolerance.rtol,
     atol: float = Tolerance.atol,
@@ -33,10 +34,15 @@ def diff(
 ) -> Diff:
     """Compares every cell of two sides, and proves the causes of any difference.
 
-    A side is a formula or a matrix: a file, an array, a sparse matrix or a DataFrame. `vocabulary`
-    names the columns of a matrix that has no names. With `queries`, the two formulas' rankings
-    are compared too. `terms` are words whose weights are listed on both sides.
+    A side is a formula, a matrix (a file, an array, a sparse matrix or a DataFrame), or a function
+    from documents to a matrix. With `text`, the two sides may be the only positional arguments.
+    `vocabulary` names the columns of a matrix that has no names. With `queries`, the two formulas'
+    rankings are compared too. `terms` are words whose weights are listed on both sides.
     """
+    if b is None and options.get("text") is not None:
+        corpus, a, b = None, corpus, a
+    if a is None or b is None:
+        raise InputError("diff needs two sides, each a formula or a matrix.")
     tolerance = Tolerance(rtol, atol)
     first, second = inputs.as_side(a, options), inputs.as_side(b, options)
     columns = inputs.as_vocabulary(vocabulary, options)

@@ -18,7 +18,7 @@ class Explanation(Report, core.Explanation):
 
 
 def explain(
-    corpus: CorpusLike,
+    corpus: CorpusLike | None = None,
     terms: Terms = None,
     docs: Docs = None,
     formulas: FormulaLike | Iterable[FormulaLike] = None,

@@ -17,7 +17,7 @@ class Grid(Report, core.Grid):
 
 
 def grid(
-    corpus: CorpusLike,
+    corpus: CorpusLike | None = None,
     terms: Terms = None,
     docs: Docs = None,
     formula: FormulaLike = "sklearn",

@@ -62,7 +62,7 @@ class Weights(Report, core.Weights):
 
 
 def weights(
-    corpus: CorpusLike,
+    corpus: CorpusLike | None = None,
     formula: FormulaLike = "sklearn",
     *,
     docs: Docs = None,

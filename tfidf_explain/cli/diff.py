@@ -14,7 +14,7 @@ from tfidf_explain.report.formats import REPORTS
 
 
 def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[Any]:
-    has_corpus = ctx.params.get("arguments") or ctx.params.get("counts")
+    has_corpus = any(map(ctx.params.get, ("arguments", "counts", "text")))
     return (options.FORMULA if has_corpus else options.FILE).shell_complete(ctx, param, incomplete)
 
 
@@ -28,20 +28,13 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
         "diff corpus.txt sklearn \"gensim(smartirs='ltc')\"",
         "diff corpus.txt exported.csv sklearn --rtol 1e-6",
         "diff corpus.txt sklearn spark --term cat",
+        "diff sklearn gensim --text 'a red fox' --text 'a red hen'",
     ),
 )
 @click.argument(
     "arguments", type=options.FORMULA, nargs=-1, metavar="CORPUS A B", shell_complete=_complete
 )
-@click.option(
-    "-t",
-    "--term",
-    "terms",
-    type=options.TEXT,
-    multiple=True,
-    metavar="TERM",
-    help="List this word's weights on both sides. Repeatable.",
-)
+@options.terms("List this word's weights on both sides.")
 @click.option("--rtol", type=float, help="Relative tolerance.  [default: 1e-9]")
 @click.option("--atol", type=float, help="Absolute tolerance.  [default: 1e-12]")
 @click.option(
@@ -57,9 +50,10 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
 def command(arguments: tuple[str, ...], **flags: Any) -> int:
     """Compares every cell of A and B, each a formula or a matrix file, and proves the causes.
     Exits with 1 if they differ."""
-    if len(arguments) != (2 if flags["counts"] else 3):
+    if len(arguments) != (2 if flags["counts"] or flags["text"] else 3):
         message = (
-            "Give CORPUS A B, or --counts TABLE A B. Put quotes round a formula with brackets."
+            "Give CORPUS A B, or only A B with --text or --counts. "
+            "Put quotes round a formula with brackets."
         )
         raise click.UsageError(message, click.get_current_context())
     *corpus, a, b = arguments

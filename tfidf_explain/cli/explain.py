@@ -27,15 +27,9 @@ from tfidf_explain.report.formats import REPORTS
     ),
 )
 @click.argument("corpus", type=options.FILE, required=False)
-@options.cells()
-@click.option(
-    "-f",
-    "--formula",
-    "formulas",
-    type=options.FORMULA,
-    multiple=True,
-    help="Repeatable; the first is the reference.  [default: textbook, sklearn]",
-)
+@options.terms()
+@options.docs()
+@options.formulas()
 @click.option("--verify", is_flag=True, help="Run the installed scikit-learn too, and compare.")
 @options.counts()
 @options.reading()

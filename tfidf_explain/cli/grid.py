@@ -24,7 +24,8 @@ from tfidf_explain.report.formats import REPORTS
     ),
 )
 @click.argument("corpus", type=options.FILE, required=False)
-@options.cells()
+@options.terms()
+@options.docs()
 @options.formula("Supplies the tokens and the vocabulary.")
 @options.counts()
 @options.reading()

@@ -76,27 +76,31 @@ def together(*decorators: Decorator) -> Decorator:
     return apply
 
 
-def cells() -> Decorator:
-    """The flags that pick terms and documents."""
-    return together(
-        click.option(
-            "-t",
-            "--term",
-            "terms",
-            type=TEXT,
-            multiple=True,
-            metavar="TERM",
-            help="A term, in any letter case. Repeatable.",
-        ),
-        click.option(
-            "-d",
-            "--doc",
-            "docs",
-            type=TEXT,
-            multiple=True,
-            metavar="N",
-            help="A document's number, from 1, or its id. Repeatable.",
-        ),
+def _repeatable(*names: str, metavar: str, help: str) -> Decorator:
+    return click.option(
+        *names, type=TEXT, multiple=True, metavar=metavar, help=f"{help} Repeatable."
+    )
+
+
+def terms(help: str = "A term, in any letter case.") -> Decorator:
+    """The flag that picks terms."""
+    return _repeatable("-t", "--term", "terms", metavar="TERM", help=help)
+
+
+def docs(help: str = "A document's number, from 1, or its id.") -> Decorator:
+    """The flag that picks documents."""
+    return _repeatable("-d", "--doc", "docs", metavar="N", help=help)
+
+
+def formulas() -> Decorator:
+    """The flag for the formulas that a command sets side by side."""
+    return click.option(
+        "-f",
+        "--formula",
+        "formulas",
+        type=FORMULA,
+        multiple=True,
+        help="Repeatable; the first is the reference.  [default: textbook, sklearn]",
     )
 
 

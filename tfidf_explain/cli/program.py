@@ -20,6 +20,7 @@ from tfidf_explain import __version__
 from tfidf_explain.api.keywords import keeping_flags
 from tfidf_explain.cli.interrupts import INTERRUPTED, end_promptly_on_interrupt
 from tfidf_explain.cli.options import Command
+from tfidf_explain.cli.own_formula import EPILOG
 from tfidf_explain.errors import InputError, TfidfExplainError
 
 COMMANDS = (
@@ -64,8 +65,8 @@ class Program(Command, click.Group):
         return super().parse_args(ctx, args)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """The commands that start with what is typed, or else files."""
         # A shell offers either files or words, so commands come only once one is being typed.
-        """Commands that begin so, or else files."""
         found = super().shell_complete(ctx, incomplete) if incomplete else []
         return found or [CompletionItem(incomplete, type="file")]
 
@@ -81,8 +82,8 @@ class Program(Command, click.Group):
         "identify corpus.txt --saw 'không@5=0.755' --saw 'là@1=0.299'",
         "check corpus.txt",
     ),
-    epilog="Exit codes: 0 nothing to report; 1 a difference, a failed check or no match; "
-    "2 could not run.",
+    epilog=f"{EPILOG}\nExit codes: 0 nothing to report; 1 a difference, a failed check or no "
+    "match; 2 could not run.",
 )
 @click.version_option(__version__, prog_name="tfidf-explain")
 def program() -> None:

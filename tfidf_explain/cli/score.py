@@ -9,6 +9,7 @@ import click
 
 import tfidf_explain
 from tfidf_explain.cli import options
+from tfidf_explain.cli.own_formula import EPILOG
 from tfidf_explain.cli.running import run
 from tfidf_explain.errors import InputError
 from tfidf_explain.report.formats import REPORTS
@@ -18,6 +19,7 @@ from tfidf_explain.report.formats import REPORTS
     "score",
     cls=options.Command,
     short_help="Why this cosine, this search score, or this order?",
+    epilog=EPILOG,
     examples=(
         "score corpus.txt --query 'red fox' -f sklearn -f rank_bm25",
         "score corpus.txt --like 1 --doc 2",
@@ -28,15 +30,7 @@ from tfidf_explain.report.formats import REPORTS
 @click.argument("corpus", type=options.FILE, required=False)
 @click.option("-q", "--query", type=options.TEXT, help="What to score the documents against.")
 @click.option("--like", type=options.TEXT, metavar="DOC", help="A document to use as the query.")
-@click.option(
-    "-d",
-    "--doc",
-    "docs",
-    type=options.TEXT,
-    multiple=True,
-    metavar="N",
-    help="A document's number, from 1, or its id. Two are compared. Repeatable.",
-)
+@options.docs("A document's number, from 1, or its id. Two are compared.")
 @click.option(
     "--top",
     type=click.IntRange(1),
@@ -45,14 +39,7 @@ from tfidf_explain.report.formats import REPORTS
     metavar="K",
     help="How many of the best to list.",
 )
-@click.option(
-    "-f",
-    "--formula",
-    "formulas",
-    type=options.FORMULA,
-    multiple=True,
-    help="Repeatable; the first is the reference.  [default: textbook, sklearn]",
-)
+@options.formulas()
 @click.option(
     "--explanation",
     type=options.FILE,

@@ -28,15 +28,7 @@ from tfidf_explain.report.formats import WEIGHTS
 @click.argument("corpus", type=options.FILE, required=False)
 @options.formula("The formula.")
 @click.option("--steps", is_flag=True, help="Show every table, from the counts to the weights.")
-@click.option(
-    "-d",
-    "--doc",
-    "docs",
-    type=options.TEXT,
-    multiple=True,
-    metavar="N",
-    help="Only this document: its number, from 1, or its id. Repeatable.",
-)
+@options.docs("Only this document: its number, from 1, or its id.")
 @click.option(
     "--top",
     type=click.IntRange(1),

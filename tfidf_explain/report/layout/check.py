@@ -120,7 +120,7 @@ def _finding(finding: Finding, outcome: Outcome) -> Iterator[Block]:
         labels = words.labels_for([finding.diff.a, finding.diff.b])
         for each in finding.diff.identified:
             yield from identified(each)
-        yield from common.walk(finding.diff.causes, labels, "moves")
+        yield from common.walk(finding.diff.causes, labels)
         yield from common.idf_moves(finding.diff.idf_moves, labels)
     if finding.rankings:
         sides = [side for side in finding.explained_by.sides if isinstance(side, Formula)]
