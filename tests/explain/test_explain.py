@@ -103,9 +103,7 @@ def test_a_derivation_recomputes_and_is_the_matrix_cell(text):
         [d] = cell.derivations
         # Under hashing, a term that the document lacks can still share a column with one it has.
         listed = (d.collides_with or [d.column])[0]
-        assert d.weight == matrix[cell.doc - 1].get(listed, 0) or (
-            not d.count and d.formula.absent_terms == "scored"
-        )
+        assert d.weight == matrix[cell.doc - 1].get(listed, 0)
         assert d.raw == close(d.tf * d.idf)
         assert d.weight == close(d.raw / d.norm)
         assert (d.absence is None) == (d.weight != 0)
@@ -119,6 +117,15 @@ def test_a_derivation_recomputes_and_is_the_matrix_cell(text):
                 assert node.value == close(by_calculator(node))
 
 
+def test_bm25_plus_scores_a_term_that_the_document_lacks():
+    from rank_bm25 import BM25Plus
+
+    documents = ["red fox", "red hen hen", "owl"]
+    expected = BM25Plus([text.split() for text in documents]).get_scores(["fox"])[1]
+    [d] = only_cell(documents, "fox", 2, "BM25Plus(corpus)").derivations
+    assert (d.count, d.weight) == (0, pytest.approx(expected))
+
+
 @pytest.mark.parametrize("first", FORMULAS)
 def test_each_step_is_a_formula_that_runs_and_gives_its_number(first):
     rng = random.Random(first)
@@ -130,7 +137,12 @@ def test_each_step_is_a_formula_that_runs_and_gives_its_number(first):
             parsed = parse_formula(cause.formula.text)
             assert parsed == cause.formula
             row = weights_of(MESSY, parsed.text)[doc - 1]
-            assert row.get(term, 0) == cause.weight or (parsed.n_features and term not in row)
+            [alone] = only_cell(MESSY, term, doc, parsed.text).derivations
+            # Under hashing, an absent term has the weight of the terms that share its column.
+            assert (
+                row.get(term if term in row else (alone.collides_with or [term])[0], 0)
+                == cause.weight
+            )
             assert last.formula.differences(parsed) == [cause.parameter]
             last = cause
         assert last.weight == close_under(last.formula, other.formula)(other.weight)
@@ -251,10 +263,12 @@ def test_a_term_is_found_in_any_case_or_form(typed):
     assert [round(d.weight, 6) for d in cell.derivations] == [0.189866, 0.755222]
 
 
-def test_the_documents_behind_a_df_are_those_of_the_spelling_shown():
-    [d] = only_cell(["Cat", "Cat", "CAT", "CAT"], "cat", 3, "gensim").derivations
-    assert (d.column, d.df) == ("CAT", 2)
-    assert d.df_documents in ((), (3, 4))
+def test_the_documents_behind_a_df_are_never_those_of_another_spelling():
+    documents = ["Cat", "Cat", "CAT", "CAT"]
+    [d] = only_cell(documents, "CAT", 3, "gensim").derivations
+    assert (d.column, d.df, d.df_documents) == ("CAT", 2, (3, 4))
+    [d] = only_cell(documents, "cat", 3, "gensim").derivations
+    assert (d.column, d.df, d.df_documents) == ("CAT", 2, ())
 
 
 @pytest.mark.parametrize("typo", ["khong", "khôngg", "khnôg"])
@@ -276,9 +290,8 @@ def test_a_zero_is_explained_where_the_word_stands_alone():
 
 def test_few_documents_are_shown_and_the_rest_counted():
     result = explain(["cat dog"] * 30 + ["cat cat cat", "dog"], "cat")
-    assert result.cells[0].doc == 31
-    assert len(result.cells) + result.terms[0].other_documents == 31
-    assert len(result.cells) <= 3
+    assert [cell.doc for cell in result.cells] == [31, 1, 2]
+    assert result.terms[0].other_documents == 31 - 3
 
 
 def test_telling_terms_include_a_repeated_one_and_a_zero():
@@ -289,9 +302,9 @@ def test_telling_terms_include_a_repeated_one_and_a_zero():
     "formula", ["sklearn", "sklearn(dtype=np.float32, stop_words={'the'}, ngram_range=[1, 2])"]
 )
 def test_verify_runs_scikit_learn(formula):
-    [check] = explain(MESSY, "cat", formulas=["textbook", formula], verify=True).verifications
+    [check] = explain(MESSY, "cat", 6, ["textbook", formula], verify=True).verifications
     assert check.agrees
-    assert check.cells_compared > 5
+    assert check.cells_compared == len(weights_of(MESSY, formula)[5])
 
 
 def test_verify_notices_a_scikit_learn_that_disagrees(monkeypatch):

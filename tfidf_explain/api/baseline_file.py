@@ -36,7 +36,7 @@ def read(
 
 
 def write(before: Baseline, record: baseline.Record, inputs: Iterable[str]) -> None:
-    """Puts one record in the file. The others stay, those that were written meanwhile too."""
+    """Puts one record in the file, keeping the others, even those written meanwhile."""
     refuse_if_input(before.name, inputs)
     if record != before.in_place:
         with locked(before.name):
@@ -56,7 +56,7 @@ def _place(corpus: PathLike, name: str) -> str:
 
 
 def _other_files(corpus: str, name: str, named: Sequence[str]) -> Iterator[PathLike]:
-    """Those of the run, and those beside the corpus or the baseline. A baseline has no paths."""
+    """The run's files and their neighbours, among which a record's corpus is looked for."""
     nearby: list[PathLike] = list(named)
     for folder in {Path(each).absolute().parent for each in (corpus, name)}:
         with suppress(OSError):

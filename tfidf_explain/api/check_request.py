@@ -39,7 +39,7 @@ class Request:
     """The file that it came from."""
 
     def validated(self) -> Request:
-        """The request with its formulas read, so that a slip stops the run before any check."""
+        """The request with its formulas parsed, so that a typo stops the run before any check."""
         if self.same is not None and (
             not isinstance(self.same, list | tuple) or len(self.same) != 2
         ):
@@ -89,7 +89,7 @@ class Request:
         return replace(default, **{name: v for name, v in given.items() if v is not None})
 
     def files(self) -> Iterator[str]:
-        """All that it reads, but for the baseline."""
+        """Every file that the request reads, except the baseline."""
         named = (self.formula, *(self.same or ()), self.matrix, self.vocabulary, self.config)
         for each in (*self.corpora, *named, self.queries):
             if isinstance(each, Formula):

@@ -108,7 +108,7 @@ def rules(name: str | None = None) -> Rules:
 
 
 def planned(request: Request, update: bool) -> list[Request]:
-    """The request itself or, if it names no corpus, the configured ones."""
+    """The requests to run: this one or, if it names no corpus, those of the config file."""
     if texts := inputs.several(request.options.get("text")):
         if request.corpora:
             raise InputError("give either a corpus or --text TEXT.")

@@ -9,6 +9,8 @@ from tfidf_explain.presets import description as core
 
 
 class Formulas(Report, core.Formulas):
+    """The list of presets, or one formula's pipeline, arguments and traps."""
+
     _layout = "presets"
 
 

@@ -31,7 +31,7 @@ _VALUE = rf"{_QUOTED}|A B\b|[A-Z]+\b|\d+(?:\.\d+)?\b"
 
 @contextmanager
 def keeping_flags() -> Iterator[None]:
-    """Inside this, errors stay as they were written, for the command line."""
+    """A context in which errors keep the command line's flags."""
     token = _KEEPS_FLAGS.set(True)
     try:
         yield
@@ -57,7 +57,7 @@ def naming_keywords(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def as_keywords(text: str, own: Iterable[str] = ()) -> str:
-    """With `--flag VALUE` as `flag=VALUE`. Quotations, command lines and `own` texts are kept."""
+    """Rewrites `--flag VALUE` as `flag=VALUE`, except in quotations, commands and `own` texts."""
     kept = "|".join([*(re.escape(each) for each in own if each in text), _QUOTED, _COMMAND_LINE])
     parts, done = [], 0
     for found in re.finditer(f"{kept}|{_FLAG}", text):

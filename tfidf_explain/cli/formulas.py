@@ -1,3 +1,5 @@
+"""The `formulas` command."""
+
 from __future__ import annotations
 
 from typing import Any

@@ -1,1 +1,1 @@
-"""What a formula is, how it is spelled, and the presets. Imports nothing heavy."""
+"""What a formula is, and how it is spelled. Imports nothing heavy."""

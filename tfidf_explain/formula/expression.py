@@ -15,11 +15,15 @@ from tfidf_explain.errors import FormulaError, suggest
 
 @dataclass(frozen=True)
 class Number:
+    """A constant in an expression."""
+
     value: float
 
 
 @dataclass(frozen=True)
 class Name:
+    """A variable in an expression."""
+
     name: str
 
 
@@ -59,6 +63,8 @@ _AS_IN_BOOKS = str.maketrans({"^": "**", "×": "*", "·": "*", "÷": "/", "−":
 
 @dataclass(frozen=True)
 class Expression:
+    """A parsed arithmetic expression, such as a formula's tf, idf or norm."""
+
     root: Node
 
     def __hash__(self) -> int:
@@ -73,14 +79,16 @@ class Expression:
 
     @cached_property
     def names(self) -> frozenset[str]:
+        """The variables that the expression uses."""
         return frozenset(node.name for node in _walk(self.root) if isinstance(node, Name))
 
     @cached_property
     def uses_log_base(self) -> bool:
+        """Whether the expression calls `log`, whose base is the parameter `log_base`."""
         return any(isinstance(n, Operation) and n.operator == "log" for n in _walk(self.root))
 
     def renamed(self, old: str, new: str) -> Expression:
-        """With a name, or a function, in place of another."""
+        """The expression with a variable or function replaced by another."""
 
         def rename(node: Node) -> Node:
             if isinstance(node, Operation):
@@ -123,6 +131,7 @@ def shorten(value: object, width: int = 70) -> str:
 
 
 def parse_expression(text: str, variables: Collection[str]) -> Expression:
+    """Parses arithmetic that may use only these variables."""
     expression = _parse(text)
     for name in sorted(expression.names - set(variables)):
         hint = suggest(name, variables)

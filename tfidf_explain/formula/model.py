@@ -393,7 +393,7 @@ class Formula:
 
     @cached_property
     def changes(self) -> dict[str, Any]:
-        """What was changed since the origin."""
+        """The parameters that were changed after the formula was made from its preset or model."""
         before = self.origin.values if self.origin else DEFAULTS
         return {
             name: value

@@ -94,9 +94,11 @@ class Arithmetic(Notation):
     """Arithmetic spaced out for a reader with a calculator."""
 
     def sign(self, operator: str) -> str:
+        """The operator as a calculator shows it."""
         return {"*": " × ", "**": "^"}.get(operator, f" {operator} ")
 
     def call(self, function: str, arguments: list[str]) -> str:
+        """A function with its arguments, with √ for sqrt."""
         return super().call("√" if function == "sqrt" else function, arguments)
 
 
@@ -104,6 +106,7 @@ class Spaced(Notation):
     """Formula text that can wrap."""
 
     def sign(self, operator: str) -> str:
+        """The operator between spaces."""
         return f" {operator} "
 
 
@@ -111,11 +114,13 @@ class NumPyCode(Spaced):
     """Python over NumPy arrays."""
 
     def binary(self, operator: str, left: Node, right: Node) -> tuple[str, int]:
+        """An operation, with a power as a call of `np.float_power`."""
         if operator == "**":  # powers of NumPy's integers overflow, and cannot be negative
             return self.call("float_power", [self._write(x)[0] for x in (left, right)]), ATOM
         return super().binary(operator, left, right)
 
     def call(self, function: str, arguments: list[str]) -> str:
+        """A call of NumPy's function."""
         if function == "round":  # np.round takes a half to the even digit
             value, scale = arguments[0], f"10.0 ** np.floor({arguments[1]})"
             return f"(np.sign({value}) * np.floor(np.abs({value}) * {scale} + 0.5) / {scale})"
@@ -123,6 +128,7 @@ class NumPyCode(Spaced):
         return super().call(f"np.{renamed}", arguments)
 
     def other_log(self, argument: str, base: str) -> str:
+        """A logarithm by a change of base."""
         return f"(np.log({argument}) / np.log({base}))"
 
 
@@ -130,6 +136,7 @@ class Latex(Notation):
     """LaTeX for mathematics mode."""
 
     def binary(self, operator: str, left: Node, right: Node) -> tuple[str, int]:
+        """An operation, with division as a fraction and a power as a superscript."""
         if operator == "**":
             return f"{self._operand(left, ATOM)}^{{{self._write(right)[0]}}}", POWER
         if operator in ("/", "//"):
@@ -138,15 +145,19 @@ class Latex(Notation):
         return super().binary(operator, left, right)
 
     def sign(self, operator: str) -> str:
+        """The operator between spaces, with a cross for multiplication."""
         return r" \times " if operator == "*" else f" {operator} "
 
     def name(self, name: str) -> str:
+        """A variable, upright unless it is one letter."""
         return name if len(name) == 1 else r"\mathrm{" + name.replace("_", r"\ ") + "}"
 
     def bracket(self, text: str) -> str:
+        """Text in brackets that grow to fit it."""
         return rf"\left({text}\right)"
 
     def call(self, function: str, arguments: list[str]) -> str:
+        """A function in its mathematical notation."""
         inside = ", ".join(arguments)
         if function == "sqrt":
             return rf"\sqrt{{{inside}}}"
@@ -160,6 +171,7 @@ class Latex(Notation):
         return head + self.bracket(inside)
 
     def other_log(self, argument: str, base: str) -> str:
+        """A logarithm with its base as a subscript."""
         return rf"\log_{{{base}}}" + self.bracket(argument)
 
 

@@ -40,6 +40,7 @@ class Expected(Exception):
 
 
 def read(name: str, value: object, reader: Reader) -> Any:
+    """Reads the value of the argument `name`, and names that argument in any error."""
     try:
         return reader(value)
     except Expected as expected:
@@ -49,6 +50,8 @@ def read(name: str, value: object, reader: Reader) -> Any:
 
 
 def one_of(*choices: object) -> Reader:
+    """A reader of one of these values. Types must match too, so 1 is not True."""
+
     def reader(value: object) -> object:
         if any(type(value) is type(choice) and value == choice for choice in choices):
             return value
@@ -62,10 +65,13 @@ boolean = one_of(True, False)
 
 
 def optional(reader: Reader) -> Reader:
+    """A reader that also accepts None."""
     return lambda value: None if value is None else reader(value)
 
 
 def or_callback(reader: Reader) -> Reader:
+    """A reader that also accepts a function of the user's own."""
+
     def read_either(value: Any) -> Any:
         if isinstance(value, Callback):
             return value
@@ -79,6 +85,8 @@ def _is_number(value: Any, kind: type = Real) -> bool:
 
 
 def number(low: float = -math.inf, high: float = math.inf) -> Reader:
+    """A reader of a number from `low` to `high`."""
+
     def reader(value: Any) -> float:
         if _is_number(value) and low <= value <= high:
             return float(value)
@@ -90,6 +98,8 @@ def number(low: float = -math.inf, high: float = math.inf) -> Reader:
 
 
 def whole(low: int, high: float = math.inf) -> Reader:
+    """A reader of an integer from `low` to `high`."""
+
     def reader(value: Any) -> int:
         if _is_number(value, Integral) and low <= value <= high:
             return int(value)
@@ -101,12 +111,14 @@ def whole(low: int, high: float = math.inf) -> Reader:
 
 
 def text(value: object) -> str:
+    """Reads a string that can be encoded as UTF-8."""
     if not isinstance(value, str) or re.search("[\ud800-\udfff]", value):
         raise Expected("text")
     return str(value)
 
 
 def log_base(value: Any) -> float:
+    """Reads the base of a logarithm: 'e' or a number."""
     if isinstance(value, str) and value == "e":
         return math.e
     if _is_number(value) and value > 0 and value != 1:
@@ -115,6 +127,7 @@ def log_base(value: Any) -> float:
 
 
 def df_limit(value: Any) -> DfLimit:
+    """Reads min_df or max_df: an integer counts documents, and a float is a share of them."""
     if isinstance(value, DfLimit):
         return value
     if _is_number(value, Integral):
@@ -126,6 +139,7 @@ def df_limit(value: Any) -> DfLimit:
 
 
 def ngram_range(value: Any) -> tuple[int, int]:
+    """Reads the lengths of the shortest and the longest n-gram."""
     if isinstance(value, tuple | list) and len(value) == 2:
         low, high = value
         if _is_number(low, Integral) and _is_number(high, Integral) and 1 <= low <= high:
@@ -136,6 +150,7 @@ def ngram_range(value: Any) -> tuple[int, int]:
 
 
 def pattern(value: object) -> str:
+    """Reads a Python regular expression with at most one capturing group."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -158,6 +173,7 @@ def pattern(value: object) -> str:
 
 
 def token_pattern(value: object) -> str | Cut:
+    """Reads a regular expression, or one of the built-in tokenizers."""
     return value if isinstance(value, Cut) else pattern(value)
 
 
@@ -192,6 +208,7 @@ def _terms(value: Any, expected: str) -> tuple[str, ...]:
 
 
 def stop_words(value: Any) -> TermList | None:
+    """Reads a list of stop words, or the name of one. An empty list gives None."""
     if isinstance(value, TermList):
         return value
     if isinstance(value, str) and value in stop_list_names():
@@ -201,6 +218,7 @@ def stop_words(value: Any) -> TermList | None:
 
 
 def vocabulary(value: Any) -> TermList:
+    """Reads a fixed vocabulary into column order. A set is sorted, as in scikit-learn."""
     if isinstance(value, TermList):
         return value
     terms = _terms(value, "a list of terms, or a dict of term to column")
@@ -222,6 +240,7 @@ def vocabulary(value: Any) -> TermList:
 
 
 def fit(value: Any) -> tuple[FitSource, ...]:
+    """Reads the documents to fit on: a file, documents, or a list of these and CORPUS or QUERY."""
     sources = value if isinstance(value, list | tuple) else [value]
     if not sources:
         raise Expected("a file, or a list of files and CORPUS")
@@ -246,6 +265,8 @@ def _fit_source(value: Any) -> FitSource:
 
 
 def expression(variables: Collection[str]) -> Reader:
+    """A reader of arithmetic over these variables."""
+
     def reader(value: Any) -> Expression | StoredIdf:
         if isinstance(value, Expression | StoredIdf):
             return value

@@ -68,6 +68,7 @@ def spell(value: Any) -> str:
 
 
 def spell_parameter(name: str, value: Any) -> str:
+    """The value of a named parameter, as formula text."""
     if name == "fit" and isinstance(value, tuple):
         return spell(
             value[0]
@@ -86,6 +87,7 @@ def spell_parameter(name: str, value: Any) -> str:
 
 
 def spell_call(name: str, keywords: Mapping[str, Any], positional: Sequence[str] = ()) -> str:
+    """A call as formula text, or the bare name if there are no arguments."""
     arguments = [*positional, *(f"{key}={spell_parameter(key, v)}" for key, v in keywords.items())]
     return f"{name}({', '.join(arguments)})" if arguments else name
 

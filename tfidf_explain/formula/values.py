@@ -31,7 +31,7 @@ STEPS = (
 
 
 class Cut(enum.Enum):
-    """Ways of cutting text that no Python pattern can say. Formula text uses the bare names."""
+    """Built-in tokenizers that no Python pattern can express. Formula text has their names."""
 
     WORDS = "split at white space, with punctuation around each word removed"
     EACH_SPACE = "split at each single white-space character, so that a token can be empty"
@@ -100,7 +100,7 @@ class Callback:
     """Whether it is called once with all the documents, as a scikit-learn transformer is."""
 
     def on_each(self, documents: list[Any]) -> list[Any]:
-        """What the function makes of each document."""
+        """The function's result for each document."""
         results = list(
             self.function(documents) if self.takes_list else map(self.function, documents)
         )
@@ -140,7 +140,7 @@ class Documents:
 
 @dataclass(frozen=True)
 class TypedDocuments(Documents):
-    """Those written out in formula text, which compare by value and print back."""
+    """Documents written out in formula text, which compare by value and print back."""
 
 
 @dataclass(frozen=True, eq=False)

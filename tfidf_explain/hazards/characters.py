@@ -59,7 +59,7 @@ class Characters:
         return arrays.count_runs(of_characters, self.offsets)
 
     def follow(self, earlier: Mask) -> Mask:
-        """Where the character before, in the same string, is one of these."""
+        """Whether each character comes right after one of these, in the same string."""
         follows = np.concatenate([[False], earlier])
         follows[self.offsets] = False
         return follows[:-1]

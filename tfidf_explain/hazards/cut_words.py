@@ -113,7 +113,7 @@ def _claim(analyzer: Analyzer, pieces: list[str], clues: frozenset[str]) -> Clai
 
 
 def _ranges_around(marks: Iterable[str]) -> str:
-    """For a character class: every mark of the same scripts, and none of their punctuation."""
+    """Character-class ranges for every mark of these marks' scripts, without punctuation."""
     ranges: list[list[int]] = []
     for script in sorted({ord(mark) // _SCRIPT_SIZE for mark in marks}):
         is_open = False

@@ -56,7 +56,7 @@ def _spot_letters(analyzer: Analyzer, batch: DocumentBatch) -> Hits:
 
 
 def _lost(letters: list[str], analyzer: Analyzer) -> list[str]:
-    """Those dropped for being short: four of the same letter would be kept."""
+    """The letters that are dropped for being short, in that four in a row would be kept."""
     tokens = tokens_of([each * times for each in letters for times in (1, 4)], analyzer)
     sizes = np.diff(tokens.offsets).reshape(-1, 2).tolist() if tokens else []
     return [each for each, (one, four) in zip(letters, sizes, strict=False) if four and not one]

@@ -1,4 +1,4 @@
-"""What a rule is, and what it answers."""
+"""The types that define a rule, and those that it returns."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ LONGEST_EXAMPLE = 40
 
 @dataclass(frozen=True)
 class Claim:
-    """What a hazard's finding says, and its fix."""
+    """The message of a hazard's finding, with its examples and its fix."""
 
     message: str
     """Continues "Under sklearn, ..."."""

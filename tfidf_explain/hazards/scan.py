@@ -35,7 +35,7 @@ _FIRST_FEW = 5
 
 @dataclass(frozen=True)
 class Reach:
-    """What a hazard touches in some documents. Those of consecutive documents add up."""
+    """The documents and the amount of text that a hazard affects. Those of batches add up."""
 
     documents: int = 0
     size: int = 0
@@ -45,7 +45,7 @@ class Reach:
 
     @classmethod
     def of(cls, hits: Hits, first_row: int) -> Reach:
-        """The reach of one batch's hits."""
+        """The documents and text that one batch's hits affect."""
         numbers = (hits.rows[:_FIRST_FEW] + first_row + 1).tolist()
         return cls(len(hits.rows), hits.size, tuple(numbers), hits.clues)
 
@@ -54,7 +54,7 @@ class Reach:
         return Reach(self.documents + later.documents, self.size + later.size, first, clues)
 
     def is_real_share(self, n_documents: int, size: int) -> bool:
-        """Whether it is more than a stray line, or a stray word in some long documents."""
+        """Whether it affects more than a stray line, or a stray word in some long documents."""
         of_documents, of_text = self.documents / n_documents, self.size / max(size, 1)
         is_many = of_documents > 0.1 or (of_documents > 0.02 and self.documents >= 5)
         return of_text > 0.5 or (is_many and of_text > 0.005)
@@ -84,26 +84,26 @@ def scan(subject: Subject, rules: Sequence[Rule]) -> Iterator[Detection]:
     subject.evaluator.fit(subject.formula)  # once, before the threads start
     evaluator, hazards = subject.evaluator, prepared(subject, rules)
 
-    def touches(batch: DocumentBatch) -> list[Reach]:
+    def reaches(batch: DocumentBatch) -> list[Reach]:
         return [Reach.of(hazard.spot(batch), batch.first_row) for _, hazard in hazards]
 
-    totals = [sum(parts, Reach()) for parts in zip(*subject.over_batches(touches), strict=True)]
-    numbers = sorted({number for touch in totals for number in touch.first})
+    totals = [sum(parts, Reach()) for parts in zip(*subject.over_batches(reaches), strict=True)]
+    numbers = sorted({number for reach in totals for number in reach.first})
     by_number = dict(zip(numbers, evaluator.documents(numbers), strict=True))
-    for (rule, hazard), touch in zip(hazards, totals, strict=True):
-        if not touch.documents and not hazard.is_in_settings:
+    for (rule, hazard), reach in zip(hazards, totals, strict=True):
+        if not reach.documents and not hazard.is_in_settings:
             continue
-        homes: dict[str, Document] = {}
-        first = [by_number[number] for number in touch.first]
+        first_holding: dict[str, Document] = {}
+        first = [by_number[number] for number in reach.first]
         for document in first:
             for word in hazard.spot(DocumentBatch.of([document])).words.to_pylist():
-                homes.setdefault(word, document)
-        claim = hazard.claim(list(homes), touch.clues)
-        example = homes.get(next(iter(claim.examples), ""), first[0]) if first else None
+                first_holding.setdefault(word, document)
+        claim = hazard.claim(list(first_holding), reach.clues)
+        example = first_holding.get(next(iter(claim.examples), ""), first[0]) if first else None
         extent = evaluator.extent
         if hazard.fails_above is None:
-            is_serious = hazard.is_in_settings or touch.is_real_share(extent.documents, extent.size)
+            is_serious = hazard.is_in_settings or reach.is_real_share(extent.documents, extent.size)
         else:
-            is_serious = touch.documents > hazard.fails_above * extent.documents
+            is_serious = reach.documents > hazard.fails_above * extent.documents
         severity = ERROR if rule.severity == ERROR and is_serious else NOTE
-        yield Detection(rule, severity, claim, touch.documents, example)
+        yield Detection(rule, severity, claim, reach.documents, example)

@@ -1,4 +1,4 @@
-"""What a rule looks at: a formula, and the documents one run of them at a time."""
+"""What a rule looks at: a formula, and the documents a batch at a time."""
 
 from __future__ import annotations
 
@@ -89,7 +89,7 @@ class DocumentBatch:
 
 @dataclass(frozen=True)
 class Subject:
-    """A formula on a corpus, as a rule sees it."""
+    """What a rule inspects: a formula on a corpus, with its vocabulary and statistics."""
 
     evaluator: Evaluator
     formula: Formula

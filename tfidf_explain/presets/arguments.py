@@ -180,7 +180,10 @@ def _weighting_switches(name: str) -> list[Switch]:
 
 
 def _counting_distance(formula: Formula, target: Formula) -> int:
-    """A detail that only the target reads counts too, or turning a step off would seem nearer."""
+    """How far a formula's tokens and vocabulary are from the target's.
+
+    A parameter that only the target reads counts too, or turning a step off would seem nearer.
+    """
     return sum(
         target.reads(name) and (getattr(formula, name) != value or not formula.reads(name))
         for name, value in target.values(TOKENS, VOCABULARY).items()
@@ -209,7 +212,7 @@ def copies_from(
 
 
 def _spellings(value: Any) -> list[Any]:
-    """A library that does not know another's stop list by name can be given its words."""
+    """The ways to pass a value to a library: a stop list by its name, or else by its words."""
     if is_opaque(value):
         return []
     is_named = isinstance(value, TermList) and value.name

@@ -100,7 +100,7 @@ def _tokens(a: Arguments) -> dict[str, Any]:
 
 
 def _filter_extremes(a: Arguments) -> tuple[dict[str, Any], list[str]]:
-    """Any one of its arguments stands for the call, in which the others have their defaults."""
+    """The parameters for a call of `filter_extremes`, which any of its arguments implies."""
     if a.given.isdisjoint(FILTER_ARGUMENTS):
         return {}, []
     defaults = {"no_below": _NO_BELOW, "no_above": _NO_ABOVE}

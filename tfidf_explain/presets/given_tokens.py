@@ -1,4 +1,4 @@
-"""For libraries that leave cutting the text to their caller."""
+"""The tokenizer argument of libraries that leave cutting the text to their caller."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ TRAP = (
 
 
 def tokenizer(*names: str) -> Argument:
-    """None, str.split, which formula text can name, or one of the library's own tokenizers."""
+    """The argument for a caller's tokenizer: None, str.split, or one of the library's own."""
 
     def reader(value: object) -> object:
         if value is None or value is str.split or value in names:

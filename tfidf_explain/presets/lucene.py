@@ -62,7 +62,7 @@ def _stopwords(value: Any) -> TermList | None:
 
 
 def _elasticsearch_stopwords(value: Any) -> TermList | None:
-    """Text is a list with commas, in which only a name between underscores stands for a list."""
+    """Reads Elasticsearch's stop words. Text is split at commas, and `_english_` is a list."""
     if value in (None, "_none_"):
         return None
     if isinstance(value, str):
@@ -79,7 +79,7 @@ def _elasticsearch_stopwords(value: Any) -> TermList | None:
 
 
 def _suggestions(target: Formula, has_factor: bool = False) -> list[Setting]:
-    """A query's boost supplies or removes the factor k1 + 1."""
+    """Settings that match the target's stop words and boost, allowing for the factor k1 + 1."""
     power = (target.tf == _SCALED_TF) - has_factor if target.k1 >= 0 else 0
     boost = round(target.boost * (target.k1 + 1) ** power, 12)
     english = "_english_" if has_factor else "english"

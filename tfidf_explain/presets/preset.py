@@ -40,7 +40,7 @@ class Argument:
 
 @dataclass(frozen=True)
 class Settings:
-    """What a preset makes of its arguments."""
+    """The parameters that a preset's arguments stand for, with any notes and refusals."""
 
     parameters: Mapping[str, Any]
     refusals: Mapping[str, str] = field(default_factory=dict)

@@ -84,7 +84,7 @@ def _token_pattern(a: Arguments) -> object:
 
 
 def _unused(a: Arguments) -> list[str]:
-    """What scikit-learn itself passes over. We do the same, and say so."""
+    """Notes on the arguments that scikit-learn ignores in this call, as we do."""
     reasons = {}
     if a.tokenizer:
         reasons["token_pattern"] = "a tokenizer is given"

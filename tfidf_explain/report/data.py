@@ -18,6 +18,7 @@ VERSION = 1
 
 
 def plain(value: Any) -> Any:
+    """The value as JSON's own types. A dataclass gives the keys that `report.keys` lists for it."""
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else str(float(value))
     if value is None or isinstance(value, str | int):
@@ -39,15 +40,17 @@ def plain(value: Any) -> Any:
 
 
 def to_dict(result: object) -> dict[str, Any]:
+    """A result as its JSON document, with the format's version."""
     return {"version": VERSION, **plain(result)}
 
 
 def dumps(document: Any, indent: int | None = 2) -> str:
-    """Terms stay readable, but what a terminal would obey is escaped."""
+    """JSON text in which terms stay readable and control characters are escaped."""
     text = json.dumps(document, ensure_ascii=False, allow_nan=False, indent=indent)
     return escape_invisible(text)
 
 
 def escape_invisible(text: str) -> str:
+    """Escapes, in JSON text, whatever a terminal or a CI runner would obey."""
     text = text.replace("##[", r"#\u0023[").replace("##vso[", r"#\u0023vso[")  # for CI runners
     return INVISIBLE.sub(lambda m: m[0] if m[0] == "\n" else f"\\u{ord(m[0]):04x}", text)

@@ -25,7 +25,7 @@ _PADDED_TERMS_BYTES = 64 << 20
 
 
 def write_json(weights: Weights, file: BinaryIO) -> None:
-    """The result's keys, and then a `{term: weight}` for each document."""
+    """Writes the result's keys, and then a `{term: weight}` for each document."""
     head = data.dumps(data.to_dict(weights)).removesuffix("\n}")
     file.write(f'{head},\n  "documents": [\n'.encode())
     # One line for each term, since JSON has no bare line feed inside a string.
@@ -43,7 +43,7 @@ def write_json(weights: Weights, file: BinaryIO) -> None:
 
 
 def write_csv(weights: Weights, file: BinaryIO) -> None:
-    """A line for each listed cell, since a wide table would be dense. Or for each keyword."""
+    """Writes a line for each listed cell, or for each keyword. A wide table would be dense."""
     _refuse_views(weights, "csv", has_keywords=True)
     if weights.keywords:
         file.write("".join(_keyword_lines(weights.keywords)).encode())
@@ -61,7 +61,7 @@ def write_csv(weights: Weights, file: BinaryIO) -> None:
 
 
 def write_npz(weights: Weights, file: BinaryIO) -> None:
-    """What `scipy.sparse.load_npz` reads, with the terms beside it for `numpy.load`."""
+    """Writes what `scipy.sparse.load_npz` reads, with the terms beside it for `numpy.load`."""
     _refuse_views(weights, "npz", has_keywords=False)
     matrix = weights.matrix
     terms = matrix.terms.to_pylist()

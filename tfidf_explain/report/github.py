@@ -76,7 +76,7 @@ def _annotations(outcome: Outcome) -> Iterator[tuple[str, str, str]]:
 
 
 def _from_root(file: str) -> str:
-    """GitHub reads a path from the root of the repository, whatever folder the step ran in."""
+    """A path relative to the repository's root, which is how GitHub reads it."""
     path = Path(os.path.realpath(Path(file).parent), Path(file).name)
     workspace = os.environ.get("GITHUB_WORKSPACE")
     roots = [folder for folder in path.parents if os.path.lexists(folder / ".git")]
@@ -97,7 +97,7 @@ def _lines(finding: Finding, outcome: Outcome) -> list[str]:
 
 
 def _annotation(level: str, lines: list[str], **properties: object) -> tuple[str, str, str]:
-    """Its level, its workflow command, and a plain line to print in its place."""
+    """A finding's level, its workflow command, and a plain line to print in its place."""
     pairs = (
         f"{key}={inert_in_logs(visible(str(value))).translate(_IN_PROPERTY)}"
         for key, value in properties.items()

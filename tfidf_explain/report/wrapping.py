@@ -110,7 +110,7 @@ class Wrappable:
 
 
 def _words_of_code(code: str) -> list[_Range]:
-    """Long code may end a line at a space outside quotes, unless it is a command."""
+    """Splits long code at spaces outside quotes. A command stays in one piece."""
     if len(code) <= _SHORT_CODE or code.startswith(("tfidf-explain ", "-")):
         return [(0, len(code))]
     return [word.span() for word in _WORD_OF_CODE.finditer(code)]

@@ -37,7 +37,7 @@ def term_keys(terms: Strings) -> Keys:
 
 
 def mixed(keys: Keys, salts: Any) -> Keys:
-    """SplitMix64's finaliser, so that each bit depends on the whole of both."""
+    """A 64-bit hash of both inputs, by SplitMix64's finaliser."""
     bits = keys + (np.atleast_1d(salts).astype(np.uint64) + 1) * 0x9E3779B97F4A7C15
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EB

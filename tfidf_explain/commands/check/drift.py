@@ -28,7 +28,7 @@ _RENAMED = "No record has this corpus's name, so it was taken for a renamed one 
 
 @dataclass(frozen=True)
 class Baseline:
-    """A baseline file, as one corpus sees it."""
+    """The records of a baseline file, with the way to find one corpus's among them."""
 
     name: str
     records: Sequence[Record]
@@ -53,7 +53,10 @@ def check_drift(
     tolerance: Callable[[Tolerance], Tolerance],
     update: bool,
 ) -> tuple[Outcome, Record | None]:
-    """The outcome, and under `update` the record to keep. `tolerance` amends the default one."""
+    """Compares the weights with the baseline. Under `update`, also returns the record to store.
+
+    `tolerance` amends the default one.
+    """
     refuse_as_library(evaluator, formula)
     corpus, text = CorpusSummary.of(evaluator), documents_digest(evaluator.batches())
     old = baseline.in_place if update else baseline.record_for(text)
@@ -147,7 +150,7 @@ def _drift(
 def _moves(
     evaluator: Evaluator, formula: Formula, weights: Fingerprint, old: Record
 ) -> tuple[Move, ...]:
-    """The baseline has only digests, so the corpus supplies the spellings."""
+    """The terms whose totals moved most, spelled from the corpus since a baseline has hashes."""
     keys, before, after = (
         each[:EXAMPLES].tolist() for each in weights.moves(old.term_totals, old.term_sketch)
     )

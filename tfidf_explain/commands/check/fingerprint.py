@@ -1,4 +1,4 @@
-"""A matrix of any size, boiled down to sums that can be compared within a tolerance."""
+"""A matrix of any size, reduced to sums that can be compared within a tolerance."""
 
 from __future__ import annotations
 
@@ -23,8 +23,11 @@ _NOT_FINITE = {"nan": 12345.678, "posinf": 23456.789, "neginf": -34567.891}
 
 
 class Fingerprint:
-    """Each cell goes into one bucket, times a factor. Its row and its term choose both, so that
-    weights which change places show, and rounding errors tend to cancel."""
+    """A fixed-size summary of a matrix, from which a change in its weights can be detected.
+
+    Each cell is added to one bucket, times a factor. Its row and its term choose both, so that
+    swapped weights show, and rounding errors tend to cancel.
+    """
 
     def __init__(self, blocks: Iterable[Matrix], tolerance: Tolerance) -> None:
         self.cells = 0
@@ -110,7 +113,7 @@ class Fingerprint:
 
 
 def _read_sketch(sketch: Floats, keys: Keys) -> Floats:
-    """Each term's part of a sketch, or 0 where its rows disagree, as other terms then made it."""
+    """Each term's estimated total, or 0 where the sketch's rows disagree through collisions."""
     buckets, signs = _sketch_places(keys)
     readings = sketch[buckets] * signs
     middle = np.median(readings, axis=0)

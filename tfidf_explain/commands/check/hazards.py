@@ -70,7 +70,7 @@ def _finding(seen: Detection, corpus: CorpusSummary, formula: Formula, is_refuse
 
 
 def _fixed(formula: Formula, seen: Detection) -> Formula | None:
-    """None where formula text cannot say it, as for a fitted model, which must be fitted again."""
+    """The formula with the hazard's fix applied. None if there is no fix, or no text for it."""
     with suppress(FormulaError):
         if seen.claim.parameters:
             return parse_formula(amended(formula, seen.claim.parameters).text)

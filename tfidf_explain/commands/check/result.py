@@ -1,4 +1,4 @@
-"""What `check` answers."""
+"""The result of `check`: outcomes and their findings."""
 
 from __future__ import annotations
 

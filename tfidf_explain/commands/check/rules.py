@@ -61,7 +61,7 @@ def rules(name: str | None) -> Rules:
 
 
 def chosen(select: Sequence[str] | None, ignore: Sequence[str]) -> tuple[Rule, ...]:
-    """The hazards that are selected and not ignored."""
+    """The hazard rules that are selected and not ignored."""
     wanted = set(HAZARDS if select is None else _hazards(select)) - _hazards(ignore)
     if not wanted:
         raise InputError(

@@ -134,12 +134,12 @@ def _normalize(wanted: Formula) -> str | None:
 
 
 def _by_wglobal(wanted: Formula, argument: str) -> str:
-    """Names df2idf only where it can give the idf."""
+    """The advice to set `wglobal`, which names df2idf only where that can give the idf."""
     return f"wglobal: df2idf({argument})" if "df2idf" in (_wglobal(wanted) or "") else "wglobal=…"
 
 
 def _words(setting: Setting, call: Call) -> str:
-    """Each argument in the call that takes it."""
+    """A setting in gensim's words, with each argument in the call that takes it."""
     words = [_BM25_MODELS[setting["model"]]] if "model" in setting else []
     if "built_from" in setting:
         words.append(f"built with {setting['built_from']}=")

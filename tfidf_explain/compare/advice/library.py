@@ -20,7 +20,7 @@ _WIDTH = 76
 
 
 def keywords(setting: Setting) -> list[str]:
-    """Python's keyword arguments."""
+    """The arguments as Python's `name=value` texts."""
     return [f"{name}={spell(value)}" for name, value in setting.items()]
 
 

@@ -20,7 +20,7 @@ from tfidf_explain.presets.arguments import Call, Setting
 
 
 def _json(value: Any) -> str:
-    """Also how Java and JavaScript write a string."""
+    """A value as JSON, which is also how Java and JavaScript write a string."""
     return json.dumps(value, ensure_ascii=False, default=sorted)
 
 

@@ -27,7 +27,7 @@ _FIT = "vectorizer.fit(fit_documents)  # those of {}"
 
 
 def _keywords(setting: Setting) -> list[str]:
-    """With the types that scikit-learn insists on, where formula text is more lenient."""
+    """Keyword arguments with the types that scikit-learn insists on."""
     typed = dict(setting)
     if isinstance(typed.get("stop_words"), set | frozenset | tuple):
         typed["stop_words"] = sorted(typed["stop_words"])

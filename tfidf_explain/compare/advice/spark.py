@@ -61,7 +61,7 @@ def _pipeline(call: Call) -> str:
 
 
 def _words(setting: Setting, call: Call) -> str:
-    """Each argument in its stage, or the stage that must go."""
+    """A setting in Spark's words: each argument in its stage, or the stage that must go."""
     stages, words = _stages(call), []
     for stage, names in STAGES.items():
         if own := {name: value for name, value in setting.items() if name in names}:

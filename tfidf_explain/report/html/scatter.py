@@ -55,7 +55,7 @@ def _is_finite(point: tuple[float, float]) -> bool:
 
 
 def _axes(points: Sequence[tuple[float, float]]) -> tuple[Axis, Axis]:
-    """One scale for both, unless that would press the points against an edge."""
+    """The two axes, on one scale unless that would press the points against an edge."""
     a, b = zip(*points, strict=True)
     smaller, larger = sorted(max(map(abs, side)) for side in (a, b))
     if larger > smaller * _UNLIKE_SCALES > 0:

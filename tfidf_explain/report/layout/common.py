@@ -143,7 +143,7 @@ def _switches(causes: Sequence[Cause], sides: Sequence[str]) -> Iterator[Block]:
 
 
 def _wording(wording: Wording, room: int) -> Line:
-    """A value too long for its column is left out, since a broken one would be pasted wrongly."""
+    """A library's setting as a table cell. A long value is elided, since it must not be broken."""
     setting = wording.setting
     if len(setting) > room:
         setting = _LONG_VALUE.sub(lambda m: "…" if len(m[0]) > room // 2 else m[0], setting)

@@ -32,7 +32,7 @@ def weights_of(gaps: Sequence[Gap]) -> list[list[Line]]:
 
 
 def chosen(each: TermDiff, labels: Sequence[str]) -> Iterator[Block]:
-    """One `--term`: where it differs, its weights on both sides, and why."""
+    """The section for one `--term`: where it differs, its weights on both sides, and why."""
     term, total = words.quoted(each.term), words.counted(each.documents, "document")
     if not each.documents:
         near = listing(map(words.term, each.suggestions), " or ")

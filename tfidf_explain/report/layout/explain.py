@@ -59,7 +59,7 @@ def layout(result: Explanation) -> Iterator[Block]:
 
 
 def _may_be_of_tokens(result: Explanation) -> bool:
-    """False where formulas differ only in their weighting, which no hazard explains."""
+    """Whether a hazard could explain the result: not if only the weighting differs."""
     worked = [each for cell in result.cells for each in cell.derivations]
     found = [cause for each in worked for cause in each.causes]
     return not found or causes.is_of_terms(found) or any(not each.count for each in worked)
@@ -91,7 +91,8 @@ def _not_found(term: ExplainedTerm) -> Block:
 def _cell(
     result: Explanation, cell: ExplainedCell, labels: Sequence[str], told: set[str]
 ) -> Iterator[Block]:
-    """`told` gathers what has been put in plain words, so that each thing is said once."""
+    """One cell's blocks. `told` gathers what has been explained, so that each thing is said
+    once."""
     reference, *others = cell.derivations
     decimals = words.decimals_for(d.weight for d in (reference, *(o for o in others if o.causes)))
     title = f"{cell.term} in document {cell.doc}"
@@ -117,7 +118,7 @@ def _cell(
 
 
 def _is_about_sklearn(result: Explanation) -> bool:
-    """Beside another library, scikit-learn's other settings do not bear on the question."""
+    """Whether to show scikit-learn's switches, which say nothing about another library."""
     presets = [each.origin.preset for each in result.formulas if each.origin]
     books = [name for name in presets if name in all_presets() and all_presets()[name].is_book]
     return len(books) + sum(map(is_sklearn, result.formulas)) == len(result.formulas)

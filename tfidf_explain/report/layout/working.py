@@ -32,14 +32,14 @@ def tables(
 
 
 def side_by_side(header: Sequence[Line], columns: Sequence[Mapping[str, Line]]) -> Table:
-    """A row for each name that some column has something for."""
+    """A table of these columns, with a row for each name that any of them has."""
     names = dict.fromkeys(name for column in columns for name in column)
     rows = [[name, *(column.get(name, "") for column in columns)] for name in names]
     return Table(header, [row for row in rows if any(row[1:])])
 
 
-def way_of(trace: Trace) -> list[Inline]:
-    """A word and what each step that changed it left, as in Baker's → baker's → baker."""
+def _trace_line(trace: Trace) -> list[Inline]:
+    """A word's trace through the steps that changed it, as in Baker's → baker's → baker."""
     line: list[Inline] = [words.term(trace.word)]
     for output in trace.changes:
         tokens: list[Line] = [words.term(token) for token in output.tokens[:_TOKENS_SHOWN]]
@@ -87,7 +87,7 @@ def _column(cell: WorkedCell, term: str, show: Show) -> dict[str, Line]:
         has_idf = stages["idf"].operation or cell.idf
         worked = dict.fromkeys(worked, "") | {"idf": worked["idf"] if has_idf else ""}
     return {
-        "word": way_of(cell.trace) if cell.trace else "",
+        "word": _trace_line(cell.trace) if cell.trace else "",
         "same stem": listing(map(words.term, cell.same_stem), ", "),
         "count": _count(cell, term),
         "df": _df(cell),
