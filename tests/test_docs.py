@@ -13,7 +13,12 @@ from tfidf_explain import limits
 from tfidf_explain.cli.program import COMMANDS
 from tfidf_explain.commands.identify.slips import ADVICE
 
-PAGES = [ROOT / "README.md", SAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    SAMPLES / "README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+]
 TEXTS = {page: page.read_text(encoding="utf-8") for page in PAGES}
 
 
@@ -75,7 +80,19 @@ def test_every_command_slip_and_limit_is_documented():
     assert f"| Length of an n-gram | {limits.NGRAM_LENGTH} |" in TEXTS[docs / "input.md"]
 
 
+def test_the_architecture_page_lists_every_folder():
+    package = ROOT / "tfidf_explain"
+    files = (each for each in package.rglob("*.*") if "__pycache__" not in each.parts)
+    folders = {each.parent.relative_to(package).as_posix() for each in files} - {"."}
+    listed = re.findall(r"^\| `([a-z_/]+)` \|", TEXTS[ROOT / "docs" / "architecture.md"], re.M)
+    assert set(listed) == folders
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#:]+)[#)]", TEXTS[page])
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, section in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", TEXTS[page]):
+        target = (page.parent / name).resolve() if name else page
+        assert target.exists()
+        if section:
+            titles = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert section in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
