@@ -23,7 +23,7 @@ from tfidf_explain.report.formats import REPORTS
     examples=(
         "score corpus.txt --query 'red fox' -f sklearn -f rank_bm25",
         "score corpus.txt --like 1 --doc 2",
-        "score corpus.txt --query 'red fox' --doc 2 --doc 5 -f elasticsearch",
+        "score corpus.txt --query fox --doc 2 --doc 5 -f elasticsearch",
         "score --explanation response.json",
     ),
 )
