@@ -23,6 +23,8 @@ SENTENCES = {
     "ngram_range": "Runs of neighbouring words can be terms too, beside or in place of words.",
     "order": "A step sees what earlier steps left: a stemmed word can miss the stop list.",
     "n_features": "Hashing can put different words in one column, where they share a count.",
+    "hash_seed": "Another seed sends words to other columns, so other words share a count.",
+    "hash_sign": "A hash can be negative, which may move a word's column or negate its count.",
     "fit": "The vocabulary, N and df are learnt from these documents, so others give another idf.",
     "count_empty_documents": "Counting documents that have no terms raises N, and so the idf.",
     "n_docs": "N is the number of documents in the idf; the larger it is, the rarer a term looks.",
@@ -76,8 +78,7 @@ _PHRASES = {
 
 def sentence(parameter: str) -> str:
     """One plain sentence on what the parameter does."""
-    meaning = PARAMETERS[parameter].meaning
-    return SENTENCES.get(parameter, f"{meaning[0].upper()}{meaning[1:]}.")
+    return SENTENCES[parameter]
 
 
 def phrase(parameter: str, *values: str) -> str:
