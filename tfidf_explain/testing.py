@@ -10,7 +10,9 @@ from tfidf_explain.api.keywords import naming_keywords
 
 
 @naming_keywords
-def assert_same_weights(corpus: CorpusLike, a: Any, b: Any, **keywords: Any) -> None:
+def assert_same_weights(
+    corpus: CorpusLike | None = None, a: Any = None, b: Any = None, **keywords: Any
+) -> None:
     """Fails, with the causes, unless both sides give the same weights. Takes what `diff` takes."""
     __tracebackhide__ = True
     result = diff(corpus, a, b, **keywords)

@@ -117,7 +117,9 @@ def _open(corpus: CorpusLike | None, texts: list[str], options: ReadOptions) -> 
         raise InputError("give either a corpus or --text TEXT.")
     if corpus is not None:
         return open_corpus(corpus, options)
-    return dataclasses.replace(open_corpus(texts, options), name="the texts given")
+    return dataclasses.replace(
+        open_corpus(texts, options), name="the texts given", texts=tuple(texts)
+    )
 
 
 def evaluator_of(corpus: Corpus, workers: Workers | None = None) -> Evaluator:

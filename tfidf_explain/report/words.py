@@ -13,6 +13,7 @@ from tfidf_explain.report.escaping import shell_word
 from tfidf_explain.weighting.summary import CorpusSummary
 
 DECIMALS = 6
+_TYPED_CHARACTERS = 4000  # a command with more text would bury the report
 _DIGITS = "0123456789."
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -107,13 +108,23 @@ def labels_for(sides: Sequence[Formula | str], width: int = 30) -> list[str]:
 
 def command(name: str, corpus: CorpusSummary, *sides: object, **keywords: object) -> str:
     """The command line for a call of the API's function `name` on the same corpus."""
-    path = corpus.path or "CORPUS"
-    words = [name, *["--counts"] * corpus.is_counts, f"./{path}" if path[0] == "-" else path]
-    words += _flags({"n_docs": corpus.given_n_docs, **vars(corpus.options)})
-    words += [*map(str, sides), *_flags(keywords)]
+    words = [name, *_corpus_words(corpus), *map(str, sides), *_flags(keywords)]
     given = (*sides, *(each for value in keywords.values() for each in _each(value)))
     is_pickle = any(isinstance(each, Formula) and is_saved_model(each.text) for each in given)
     return " ".join(["tfidf-explain", *map(shell_word, words), *["--trust-pickle"] * is_pickle])
+
+
+def _corpus_words(corpus: CorpusSummary) -> Iterator[str]:
+    """The arguments that give the same documents, with CORPUS for those that cannot be typed."""
+    texts, path = corpus.texts, corpus.path or "CORPUS"
+    can_be_typed = all(isinstance(text, str) and "\0" not in text for text in texts)
+    if can_be_typed and 0 < len(" ".join(texts)) <= _TYPED_CHARACTERS:
+        yield from _flags({"text": texts})
+    else:
+        yield from ["--counts"] * corpus.is_counts
+        yield f"./{path}" if path[0] == "-" else path
+    collection = {"n_docs": corpus.given_n_docs, "avg_length": corpus.given_avg_length}
+    yield from _flags(collection | vars(corpus.options))
 
 
 def _each(value: object) -> Sequence[object]:

@@ -26,6 +26,9 @@ class CorpusSummary:
     options: ReadOptions
     is_counts: bool
     given_n_docs: int | None
+    given_avg_length: float | None
+    texts: tuple[str, ...]
+    """The documents, if they were given with `--text`."""
 
     @classmethod
     def of(cls, evaluator: Evaluator) -> CorpusSummary:
@@ -42,6 +45,8 @@ class CorpusSummary:
             corpus.options,
             corpus.is_counts,
             corpus.given_n_docs,
+            corpus.given_avg_length,
+            corpus.texts,
         )
 
 

@@ -71,3 +71,5 @@ class Corpus:
     """The average length of the whole collection's documents, given with a table of counts."""
     column: tuple[str, ...] = ()
     """The columns that the text was read from, as `--column` takes them."""
+    texts: tuple[str, ...] = ()
+    """The documents, if they were given with `--text`."""
