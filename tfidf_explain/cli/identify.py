@@ -1,3 +1,5 @@
+"""The `identify` command."""
+
 from __future__ import annotations
 
 from typing import Any
@@ -18,8 +20,8 @@ from tfidf_explain.report.formats import REPORTS
         "identify corpus.txt --saw 'là@1=0.299' --saw 'không@5=0.755'",
         "identify corpus.txt --matrix exported.csv",
         "identify corpus.txt --matrix pasted.txt --vocabulary terms.txt",
-        "identify corpus.txt --query 'red fox' --score 1=0.4173 --score 3=0.1052",
-        "identify new.txt --idf 'card=1.336' --idf 'pin=2.253' --fit train.txt",
+        "identify corpus.txt -q 'red fox' --score 1=0.417 --score 3=0.105",
+        "identify new.txt --idf card=1.336 --idf pin=2.25 --fit old.txt",
     ),
 )
 @click.argument("corpus", type=options.FILE, required=False)

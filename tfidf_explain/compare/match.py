@@ -8,12 +8,8 @@ from tfidf_explain.formula.model import Formula
 
 EXACT, APPROXIMATE, NONE = "exact", "approximate", "none"
 OUTSIDE_THE_FORMULA = (
-    *(
-        "substring-matching",
-        "case-in-counts-only",
-        "length-in-characters",
-        "length-before-filtering",
-    ),
+    *("substring-matching", "case-in-counts-only"),
+    *("length-in-characters", "length-before-filtering"),
     *("row-offset", "column-labels", "distance-not-similarity", "unaligned-vectors"),
 )
 """Slips that no formula can say. With one, a match's formula is the one that was meant."""

@@ -177,6 +177,8 @@ def _rivals(speller: Speller, ranked: Sequence[Account]) -> list[list[Account]]:
         if each.fit == best.fit
         and each.counted.evidence is speller.evidence
         and each.counted.by_hand is best.counted.by_hand
+        # Hashing without a collision fits whatever its terms do, which makes it no rival.
+        and (best.formula.n_features or not each.formula.n_features)
     ]
     for rival in alike[: _COMPARED * (not best.counted.by_hand)]:
         same = next(

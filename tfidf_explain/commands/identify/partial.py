@@ -87,17 +87,14 @@ def _damage(account: Account, evidence: WholeMatrix, formula: Formula) -> Iterat
         rows = f"Row {empty[0]} is" if len(empty) == 1 else f"Rows {', '.join(map(str, empty))} are"
         yield f"{rows} all zeros; the others are those of {formula}."
     elif account.share_off < 0.5:
-        cells = ", ".join(f'"{gap.term}" in document {gap.doc}' for gap in tally.worst[:_NAMED])
-        how_many = (
-            "one cell"
-            if tally.cells_differing == 1
-            else f"{tally.cells_differing:,} of {tally.cells:,} cells"
-        )
-        where = f", all in document {docs[0]}," * (
-            tally.documents_differing == 1 < tally.cells_differing
-        )
-        more = " and more" * (tally.cells_differing > _NAMED)
-        yield f"All but {how_many}{where} are those of {formula}: {cells}{more}."
+        count, worst = tally.cells_differing, tally.worst[:_NAMED]
+        how_many = "one cell" if count == 1 else f"{count:,} of {tally.cells:,} cells"
+        cells = ", ".join(f'"{gap.term}" in document {gap.doc}' for gap in worst)
+        more = " and more" * (count > _NAMED)
+        if tally.documents_differing == 1 < count:
+            terms = ", ".join(f'"{gap.term}"' for gap in worst)
+            cells, more = f"{terms}{more}, all in document {docs[0]}", ""
+        yield f"All but {how_many} are those of {formula}: {cells}{more}."
 
 
 def _odd_zeros(search: Search, evidence: WholeMatrix) -> Iterator[str]:

@@ -196,6 +196,7 @@ def _lacks_only_empty(evaluator: Evaluator, numbers: Ints) -> bool:
 
 
 def wrong_shape(evaluator: Evaluator, matrix: ObservedMatrix) -> InputError:
+    """The error for a matrix whose rows are not the corpus's documents, with a likely reason."""
     extent, name = evaluator.extent, evaluator.corpus.name
     rows = matrix.row_axis.size or len(matrix.row_axis.labels or ()) or int(matrix.rows.max()) + 1
     columns = f" and {matrix.column_axis.size:,} columns" if matrix.column_axis.size else ""

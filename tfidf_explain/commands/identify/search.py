@@ -210,7 +210,7 @@ class Search:
             evidence.errors(evidence.predict(account.formula, account.counted)),
         )
         rtol = 2 * SINGLE_NOISE if formula.dtype == "float32" else 100 * DOUBLE_NOISE
-        atol = 1e-12 + 1.5 * float(errors.max(initial=0)) * (account.fit == APPROXIMATE)
+        atol = 1e-12 + (1.5 * float(errors.max(initial=0)) if account.fit == APPROXIMATE else 0)
         tally = compare(
             self.evaluator, formula, evidence.matrix, Tolerance(rtol, atol), in_depth=False
         )
