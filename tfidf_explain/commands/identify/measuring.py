@@ -97,13 +97,18 @@ class Measurement:
         )
 
     @cached_property
-    def has_the_tokens(self) -> bool:
-        """Whether a chain gives the observed cells, and no others but those that may weigh 0."""
+    def odd_cells(self) -> int:
+        """How many cells are only seen or only counted, apart from those that may weigh 0."""
         counted = self.counted
         is_seen = np.isin(np.arange(len(self.count)), counted.cells)
         is_common = self.df >= counted.rows.vocabulary.n_docs - 1
         is_odd = (is_seen != (counted.rows.member & (self.count > 0))) & ~(is_common & ~is_seen)
-        return not counted.by_hand and bool(is_odd.sum() <= (1 - AGREEING) * len(counted.cells))
+        return int(is_odd.sum())
+
+    @cached_property
+    def has_the_tokens(self) -> bool:
+        """Whether a chain gives the observed cells, or nearly."""
+        return not self.counted.by_hand and self.odd_cells <= (1 - AGREEING) * len(self.cells)
 
     @cached_property
     def idf_ratios(self) -> Ratios:

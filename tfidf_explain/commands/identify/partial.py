@@ -53,7 +53,9 @@ def findings_of(
     found: list[str] = []
     if best and formula and best.counted.by_hand is OWN_TOKENS and best.is_claimed:
         how = f": {stages['tokens'].note}" if stages["tokens"].note else ""
-        found.append(f"Your weighting is that of {formula}. Only the tokens are no formula's{how}.")
+        found.append(
+            f"Your weighting is that of {formula}. Only the tokens match no known tokenizer{how}."
+        )
     elif (
         best
         and formula

@@ -82,7 +82,7 @@ def _on_tokens(search: Search, evidence: WholeMatrix) -> list[Counted]:
     )
     limited = [each for each in limited if tokens.is_like_the_matrix(each)]
     search.screen(limited, in_full=_IN_FULL)
-    return sorted([*found, *limited], key=lambda each: not tokens.is_like_the_matrix(each))
+    return sorted([*found, *limited], key=lambda each: Measurement(each).odd_cells)
 
 
 def _missed_documents(search: Search) -> list[int]:
