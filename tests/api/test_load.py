@@ -31,7 +31,7 @@ def file(tmp_path):
 
 @pytest.mark.parametrize("kind", ["list", "tokens", "file"])
 def test_every_answer_equals_the_unloaded_one_in_any_order(kind, file, monkeypatch):
-    monkeypatch.setattr("tfidf_explain.counting.scanner._SMALLEST_BLOCK_BYTES", 1000)
+    monkeypatch.setattr("tfidf_explain.counting.workers._SMALLEST_BLOCK_BYTES", 1000)
     corpus = {"list": DOCUMENTS, "tokens": [text.split() for text in DOCUMENTS], "file": file}[kind]
     expected = {ask: ask(corpus).to_json() for ask in QUESTIONS}
     loaded = te.load(corpus)

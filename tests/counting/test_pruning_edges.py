@@ -27,5 +27,5 @@ def test_scores_break_keep_n_ties_as_gensim_does(how, keep_n):
     dictionary.filter_extremes(no_below=1, no_above=1.0, keep_n=keep_n)
     expected = cossim(*(dictionary.doc2bow(text.split()) for text in (QUERY, DOCUMENT)))
     formula = f"custom(gensim(no_below=1, no_above=1.0, keep_n={keep_n}), idf=None, {how})"
-    [hit] = score([DOCUMENT], QUERY, 1, formula).hits
-    assert hit.derivations[0].score == pytest.approx(expected)
+    [hit] = score([DOCUMENT], QUERY, 1, formula).rankings[0].hits
+    assert hit.score == pytest.approx(expected)

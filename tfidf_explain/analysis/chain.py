@@ -40,8 +40,7 @@ class Chain:
     def __init__(self, text: SplitBatch) -> None:
         self._text = text
         self._batch = text.batch
-        self._by_text: dict[str, Lines] = {}
-        self._done: dict[Hashable, tuple[object, Any]] = {}
+        self._done: dict[Hashable, Any] = {} if text.kept_steps is None else text.kept_steps
 
     def outputs(self, analyzer: Analyzer) -> Iterator[tuple[Step, State]]:
         """Each step, and the whole documents after it."""
@@ -81,7 +80,7 @@ class Chain:
             analyzer = analyzer.without("lowercase")  # a table's df is of its terms as written
         if not analyzer.has_callbacks:
             given = partial(Tokens.of, batch.strings, offsets, batch.repeats)
-            return self._once(batch, "given", given), analyzer.steps_for_tokens
+            return self.once(batch, "given", given), analyzer.steps_for_tokens
         if batch.repeats is not None:
             raise FormulaError(
                 "a vectorizer's own functions need documents, not a table of counts."
@@ -96,7 +95,7 @@ class Chain:
             if step.cuts:
                 seen = tokenizer_of(step).white_space_seen
                 holds_seen = partial(tokenizers.holds_any, state, seen)
-                return " " not in seen and not self._once(state, seen, holds_seen)
+                return " " not in seen and not self.once(state, seen, holds_seen)
             if step.parameter == "delete_pattern" and patterns.white_space_seen(step.value):
                 break
         return False
@@ -104,20 +103,21 @@ class Chain:
     def _pieces(self, texts: Strings) -> Tokens:
         if texts is self._batch.strings:
             return self._text.pieces
-        return self._once(texts, "pieces", partial(pieces_of, texts))
+        return self.once(texts, "pieces", partial(pieces_of, texts))
 
     def _lines(self, pieces: Tokens) -> Lines:
-        return self._once(pieces, "lines", partial(Lines, pieces.terms))
+        return self.once(pieces, "lines", partial(Lines, pieces.terms))
 
     def _expanded(self, pieces: Tokens, of_pieces: Tokens) -> Tokens:
-        return self._once(of_pieces, id(pieces), partial(expand, pieces, of_pieces))
+        return self.once(of_pieces, id(pieces), partial(expand, pieces, of_pieces))
 
     def _after(self, state: State, step: Step) -> State:
-        after = self._once(state, step, partial(_run, step, state))
+        after = self.once(state, step, partial(_run, step, state))
         # Ways of lower-casing mostly agree, and then share all that follows.
-        return self._by_text.setdefault(after.text, after) if isinstance(after, Lines) else after
+        return self._done.setdefault(after.text, after) if isinstance(after, Lines) else after
 
-    def _once(self, source: object, stage: Hashable, compute: Callable[[], T]) -> T:
+    def once(self, source: object, stage: Hashable, compute: Callable[[], T]) -> T:
+        """A result that follows from this very object, computed only the first time."""
         key = (id(source), stage)
         if key not in self._done:
             self._done[key] = (source, compute())  # holding the source keeps its id unique

@@ -27,6 +27,8 @@ class SplitBatch:
         """Results that outlast the question, in a loaded corpus."""
         self.kept_counts: dict[Analyzer, Any] = {}
         """Counts that a later pass will want again."""
+        self.kept_steps: dict[Any, Any] | None = {} if len(batch) == 1 else None
+        """What chains have made of a lone document: a huge one is sure to be wanted again."""
 
     @cached_property
     def pieces(self) -> Tokens:

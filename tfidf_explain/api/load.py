@@ -8,7 +8,6 @@ from pathlib import Path
 
 from tfidf_explain.api.inputs import CorpusLike
 from tfidf_explain.counting.loaded import LoadedCorpus, stamp_of
-from tfidf_explain.counting.scanner import block_size_for
 from tfidf_explain.counting.workers import Workers
 from tfidf_explain.read.corpus import ReadOptions, open_corpus
 
@@ -40,4 +39,4 @@ def load(
         place = str(Path(corpus).absolute())
         stamp = place, stamp_of(place)  # before the reading, so that a change during it shows
     opened = open_corpus(corpus, options)
-    return LoadedCorpus.of(opened, block_size_for(opened, Workers()), stamp)
+    return LoadedCorpus.of(opened, Workers().block_size_for(opened.size), stamp)

@@ -17,10 +17,9 @@ class TermCounter:
     """
 
     def __init__(self, text: SplitBatch, keep: bool = False) -> None:
-        self._keeps = keep or len(text.batch) == 1  # one huge document is sure to be wanted again
+        self._keeps = keep
         self.text = text
         self.chain = Chain(text)
-        self._by_tokens: dict[int, Counts] = {}
 
     def counts(self, analyzer: Analyzer) -> Counts:
         """How often each document has each term, before any hashing."""
@@ -35,9 +34,10 @@ class TermCounter:
         return counts
 
     def _count(self, analyzer: Analyzer) -> Counts:
-        tokens = self.chain.terms(analyzer)  # the chain keeps them, and so their id
-        if id(tokens) not in self._by_tokens:
+        tokens = self.chain.terms(analyzer)
+
+        def tally() -> Counts:
             rows, n_rows = arrays.rows_of(tokens.offsets), len(self.text.batch)
-            counts = Counts.tally(tokens.terms, rows, tokens.ids, n_rows, tokens.repeats)
-            self._by_tokens[id(tokens)] = counts
-        return self._by_tokens[id(tokens)]
+            return Counts.tally(tokens.terms, rows, tokens.ids, n_rows, tokens.repeats)
+
+        return self.chain.once(tokens, "counts", tally)

@@ -32,7 +32,7 @@ from tfidf_explain.counting.merging import Merger
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.counting.stored import StoredCorpus
 from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
-from tfidf_explain.counting.workers import Workers
+from tfidf_explain.counting.workers import BLOCK_BYTES, Workers
 from tfidf_explain.errors import FormulaError, InputError
 from tfidf_explain.read.corpus.documents import Document, batch_of, document_at
 from tfidf_explain.read.corpus.model import Batch, Block, Corpus
@@ -40,16 +40,8 @@ from tfidf_explain.read.corpus.model import Batch, Block, Corpus
 T = TypeVar("T")
 R = TypeVar("R")
 
-BLOCK_BYTES = 4 << 20
-_SMALLEST_BLOCK_BYTES = 256 << 10
 _KEPT_BYTES = 48 << 20  # a corpus up to this size is read and split only once
 _FEW_DOCUMENTS = 3_000
-
-
-def block_size_for(corpus: Corpus, workers: Workers) -> int:
-    """The bytes to a block that give each thread an even share."""
-    n_blocks = workers.threads * (corpus.size // (workers.threads * BLOCK_BYTES) + 1)
-    return workers.block_size or max(_SMALLEST_BLOCK_BYTES, corpus.size // n_blocks + 1)
 
 
 class CorpusScanner:
@@ -58,7 +50,7 @@ class CorpusScanner:
     def __init__(self, corpus: Corpus, workers: Workers) -> None:
         self.corpus = corpus
         self._workers = workers
-        self._block_size = block_size_for(corpus, workers)
+        self._block_size = workers.block_size_for(corpus.size)
         self._kept_blocks: list[Block] | None = None
         self._lasting = NO_MEMO
         """Statistics from earlier questions about a loaded corpus."""

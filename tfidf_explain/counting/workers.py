@@ -16,6 +16,9 @@ from tfidf_explain.errors import InputError
 T = TypeVar("T")
 R = TypeVar("R")
 
+BLOCK_BYTES = 4 << 20
+_SMALLEST_BLOCK_BYTES = 256 << 10
+
 Progress = Callable[[str, float], None]
 """Told what is being done, and the share of it that is finished."""
 
@@ -45,6 +48,11 @@ class Workers:
         """How many threads to use on this machine."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return self.jobs or min(cores or 1, 8)
+
+    def block_size_for(self, size: int) -> int:
+        """The bytes to a block that give each thread an even share of a corpus of this size."""
+        n_blocks = self.threads * (size // (self.threads * BLOCK_BYTES) + 1)
+        return self.block_size or max(_SMALLEST_BLOCK_BYTES, size // n_blocks + 1)
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         """The results in order, from threads: Arrow and NumPy let go of the interpreter's lock."""

@@ -6,7 +6,6 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from rich.console import Console
 from rich.text import Text
 
 from tfidf_explain.report import blocks
@@ -37,6 +36,8 @@ def render(report: Iterable[Block], width: int = 80, colour: bool = False) -> st
 
 
 def _coloured(lines: Sequence[Text]) -> str:
+    from rich.console import Console
+
     output = io.StringIO()
     console = Console(
         file=output, force_terminal=True, force_jupyter=False, color_system="standard"

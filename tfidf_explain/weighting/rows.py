@@ -35,6 +35,7 @@ class CountedRows:
         self.member: Mask = self.listed
         """Cells that make up the document's vector: under hashing, one for each column."""
         self.pooled: Ints = np.zeros(0, np.int64)
+        self._of_terms: dict[str, Ints] = {}
         self._of_rows: dict[str, Floats] = {}
         if self.term_stats.column is not None:
             self._merge_collisions(self.term_stats.column)
@@ -53,7 +54,9 @@ class CountedRows:
 
     def of_terms(self, name: str) -> Ints:
         """The `df` or the `cf` of each cell's term."""
-        return (self.term_stats.df if name == "df" else self.term_stats.cf)[self.counts.columns]
+        if name not in self._of_terms:
+            self._of_terms[name] = getattr(self.term_stats, name)[self.counts.columns]
+        return self._of_terms[name]
 
     def of_rows(self, name: str) -> Floats:
         """A variable such as `length`, for each document."""

@@ -21,6 +21,10 @@ def sweep(
     rows = tfs[0].rows
     tf = np.array([weighting.tf for weighting in tfs], np.float64)
     idf = np.array([weighting.idf for weighting in idfs], np.float64)
+    own_tf, own_idf = tf[:, None, cells], idf[None, :, cells]
+    if not rows.is_plain:
+        others = np.flatnonzero(~rows.member)
+        tf[:, others] = idf[:, others] = 0
     row_of_cell = rows.counts.rows[cells]
     wanted_rows, back = np.unique(row_of_cell, return_inverse=True)
     offsets = rows.counts.offsets
@@ -28,8 +32,8 @@ def sweep(
     @cache
     def measure(name: str, before_idf: bool) -> Floats:
         part = MEASURES[name].part
-        of_tf = rows.members_only(part(tf))
-        of_idf = rows.members_only(np.ones_like(idf) if before_idf else part(idf))
+        of_tf = part(tf)
+        of_idf = np.ones_like(idf) if before_idf else part(idf)
         spans = [slice(offsets[row], offsets[row + 1]) for row in wanted_rows]
         sums = np.stack([of_tf[:, span] @ of_idf[:, span].T for span in spans], axis=-1)
         measured: Floats = MEASURES[name].finish(sums)[..., back]
@@ -46,6 +50,6 @@ def sweep(
 
     valued = np.array([weighting.valued for weighting in tfs])[:, cells][:, None, None, :]
     with np.errstate(all="ignore"):
-        raw = tf[:, None, cells] * idf[None, :, cells]
+        raw = own_tf * own_idf
         weights = np.stack([raw / divisor(weighting) for weighting in norms], axis=2)
     return np.where(valued, weights, 0)
