@@ -12,6 +12,8 @@ from tfidf_explain.arrays import Floats, Ints
 from tfidf_explain.formula import variables
 from tfidf_explain.weighting.stages import MEASURES, Weighting
 
+_CELLS_AT_ONCE = 4096  # of a long document, so that the products stay in the cache
+
 
 def sweep(
     cells: Ints, tfs: Sequence[Weighting], idfs: Sequence[Weighting], norms: Sequence[Weighting]
@@ -32,10 +34,16 @@ def sweep(
     @cache
     def measure(name: str, before_idf: bool) -> Floats:
         part = MEASURES[name].part
-        of_tf = part(tf)
-        of_idf = np.ones_like(idf) if before_idf else part(idf)
-        spans = [slice(offsets[row], offsets[row + 1]) for row in wanted_rows]
-        sums = np.stack([of_tf[:, span] @ of_idf[:, span].T for span in spans], axis=-1)
+
+        def total(row: int) -> Floats:
+            sums = np.zeros((len(tf), len(idf)))
+            for start in range(offsets[row], offsets[row + 1], _CELLS_AT_ONCE):
+                span = slice(start, min(start + _CELLS_AT_ONCE, offsets[row + 1]))
+                of_idf = np.ones_like(idf[:, span]) if before_idf else part(idf[:, span])
+                sums += part(tf[:, span]) @ of_idf.T
+            return sums
+
+        sums = np.stack(list(map(total, wanted_rows)), axis=-1)
         measured: Floats = MEASURES[name].finish(sums)[..., back]
         return measured
 
