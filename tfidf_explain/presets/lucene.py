@@ -145,7 +145,7 @@ _BM25 = {
     "k1": Argument(1.2, readers.number(0), "k1"),
     "b": Argument(0.75, readers.number(0, 1), "b"),
 }
-_STOP_SWITCH = switch("stopwords", "english") + switch("analyzer", "english")
+_STOP_SWITCH = switch("analyzer", "english") + switch("stopwords", "english")
 _BM25_SWITCH = ({"k1": 0.9, "b": 0.4}, {"k1": 1.5}, {"k1": 2.0})
 _TRAPS = (
     "A document's length is stored in one byte, and is rounded down beyond 40 tokens.",
@@ -197,7 +197,7 @@ PRESETS = [
             "discount_overlaps": flag(True),
             "boost": Argument(1, readers.number(0)),
         },
-        switches=(_BM25_SWITCH, switch("stopwords", "_english_") + switch("analyzer", "english")),
+        switches=(_BM25_SWITCH, switch("analyzer", "english") + switch("stopwords", "_english_")),
         suggestions=lambda target: _suggestions(target, has_factor=True),
         traps=(
             "The 'boost 2.2' of its explanations is k1 + 1, times the query's own boost.",

@@ -186,7 +186,9 @@ def rebuilt(counting: Counting, variant: Variant) -> Formula | None:
 
 
 def _settings_of(switch: Switch) -> list[tuple[float, Setting]]:
-    return [(0.0, {}), *((CHANGE_BITS + math.log2(len(switch)), setting) for setting in switch)]
+    """The default, and each setting at one cost, with ties going to the one listed first."""
+    bits = CHANGE_BITS + math.log2(len(switch))
+    return [(0.0, {}), *((bits + place / 100, setting) for place, setting in enumerate(switch))]
 
 
 @cache

@@ -72,6 +72,9 @@ def _other_scorings(search: Search, found: list[Counted], readings: Sequence[Evi
     evidence = readings[0]
     assert isinstance(evidence, Scores)
     countings = [each for counted in found for each in counted.countings if each.library]
+    # Shards move the scores too far for a search engine's stemmer to have seemed worth counting.
+    own = search.own_countings(evidence)
+    countings += [c for c in own if c.formula.stem and c.formula.stored_length != "exact"]
     bases = [
         (0.0, search.expected),
         *((each.bits, each.formula) for each in countings if search.is_small),

@@ -84,11 +84,17 @@ class Search:
 
         Where that is dear, only the few that come near on borrowed statistics are counted.
         """
-        possible, dear, is_settled = [], [], not insist and self.is_settled()
+        possible, dear = [], []
+        # Beside a sure answer, only its own library's other settings are worth a slow stemmer.
+        answer = self.ranked()[0].formula if not insist and self.is_settled() else None
         for counting in countings:
             with suppress(FormulaError, MissingExtraError):  # such as n-grams of a table of counts
                 if not insist and self._is_dear(counting.formula):
-                    if not is_settled:
+                    if answer is None or (
+                        self.is_small
+                        and counting.library
+                        and counting.library.name == _preset(answer)
+                    ):
                         dear.append((self._roughly_off_by(evidence, counting), counting))
                 elif self._locate(evidence, counting):
                     possible.append(counting)
@@ -282,6 +288,10 @@ def roughly_off_by(counted: Counted, options: Options) -> float:
     seen = np.flatnonzero(evidence.sizes[: predicted.shape[-1]])
     errors = np.sort(evidence.errors(predicted)[..., seen] / evidence.sizes[seen])
     return float(errors[..., (2 * len(seen) - 1) // 3].min()) if len(seen) else 0.0
+
+
+def _preset(formula: Formula) -> str | None:
+    return formula.origin.preset if formula.origin else None
 
 
 def _rank(account: Account) -> tuple[int, float]:
