@@ -29,6 +29,7 @@ from tfidf_explain.formula.values import STEMMERS
 _LIKELIEST = 3
 """How many ways of counting get every weighting, and every change, tried on them."""
 _HASH_SIZES = (*range(2, 33), 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024)
+_EPSILONS = (0.1, 0.5, 0.0, 0.2, 1.0)
 _BM25_CONSTANTS = list(product((0.9, 1.0, 1.2, 1.5, 2.0), (0.0, 0.4, 0.5, 0.75, 1.0)))
 
 
@@ -138,13 +139,16 @@ def solve_libraries(search: Search, found: list[Counted], _: Sequence[Evidence] 
         for unknown in solving.OF_LIBRARIES:
             options = (tfs, idfs, plain if unknown.stage == TF else norms)
             search.add(solving.solve(counted, unknown, options, search.base))
-        if not saturating or roughly_off_by(counted, (saturating, idfs, plain)) > ROUGHLY:
-            continue
         floored = [each for each in idfs if each.formula.uses("epsilon")]
-        for epsilon in (0.1, 0.5, 0.0, 0.2, 1.0) if floored else ():
-            changed = [each.changed(epsilon=epsilon) for each in floored]
-            search.screen([counted], (saturating, changed, plain), more_bits=RARE_BITS)
-        for k1, b in () if solving.can_solve(counted, 2) else _BM25_CONSTANTS:
+        for epsilon in _EPSILONS if floored and saturating else ():
+            options = (saturating, [each.changed(epsilon=epsilon) for each in floored], plain)
+            if not search.is_settled() and roughly_off_by(counted, options) <= ROUGHLY:
+                search.screen([counted], options, more_bits=RARE_BITS)
+                search.add(solving.solve(counted, solving.BM25, options, search.base))
+        if solving.can_solve(counted, 2) or not saturating:
+            continue
+        is_near = roughly_off_by(counted, (saturating, idfs, plain)) <= ROUGHLY
+        for k1, b in _BM25_CONSTANTS if is_near else ():
             changed = [each.changed(k1=k1, b=b) for each in saturating if each.formula.b == 0.75]
             search.screen([counted], (changed, idfs, plain), more_bits=RARE_BITS)
 

@@ -39,6 +39,7 @@ def limits_for(counted: Counted) -> Iterator[Change]:
         yield from limits_around(vocabulary, evidence.vocabulary)
         return
     seen = counted.cells[~evidence.is_zero] if isinstance(evidence, Weights) else counted.cells[:0]
+    seen = seen[counted.rows.of_terms("cf")[seen] > 0]  # not Keras's column for all other terms
     df, cf = (counted.rows.of_terms(name)[seen] for name in ("df", "cf"))
     low, high = (int(df.min()), int(df.max())) if len(df) else (2, 1)
     lows = list(ranked("min_df", [n for n in (2, 3, 5, 10, 4, 20, low) if 1 < n <= low]))

@@ -38,8 +38,9 @@ class Unknown:
     """The power of the weight that is most nearly linear in the constants."""
 
 
+BM25 = Unknown(("k1", "b"), TF, lambda f: f.uses("k1"), ((1.2, 0.6),))
 OF_LIBRARIES = (
-    Unknown(("k1", "b"), TF, lambda f: f.uses("k1"), ((1.2, 0.6),)),
+    BM25,
     Unknown(("pivot", "slope"), NORM, lambda f: f.uses("pivot"), ((2, 0.4),)),
     Unknown(("slope",), NORM, lambda f: f.uses("slope") and not f.uses("pivot"), ((0.5,),)),
 )

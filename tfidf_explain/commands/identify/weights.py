@@ -110,8 +110,15 @@ class Weights(Evidence):
         return 1 - shared / max(len(self.vocabulary) + ours.size - shared, 1)
 
     def independent(self, counted: Counted) -> int:
-        """The distinct values, and each term of a vocabulary."""
-        return len(self.distinct) + (0 if self.vocabulary is None else len(self.vocabulary))
+        """The distinct values, and each term of a vocabulary.
+
+        A multiple of another value counts only if it is not that multiple of the other's count.
+        """
+        counts = np.maximum(counted.rows.count[counted.cells], 1)
+        per_count = np.sort((self.sizes / counts)[~self.is_zero])
+        unlike = 1 + np.count_nonzero(np.diff(per_count) > 2 * self.allowance.max(initial=0))
+        values = max(len(self.distinct), int(unlike) * bool(len(per_count)))
+        return values + (0 if self.vocabulary is None else len(self.vocabulary))
 
     def chance(self, bits: float, allowed: Floats, solved: int) -> float:
         """Each term of a vocabulary is two bits of evidence too."""
