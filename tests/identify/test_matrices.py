@@ -245,3 +245,12 @@ def test_a_stray_column_is_named_and_the_rest_still_find_the_nearest():
 def test_a_vocabulary_at_odds_with_the_matrixs_own_names():
     with pytest.raises(InputError, match="names its own columns"):
         identify(NESTED, matrix=FRAME, vocabulary=["cat", "dog"])
+
+
+def test_a_miscount_must_hold_outside_the_sample_too():
+    documents = [f"{a} {b} word{n}" for n in range(40) for a in NESTED[:2] for b in PLAIN[:2]]
+    rows = [{t: d.split().count(t) / len(d) for t in d.split()} for d in documents]
+    slips = identify(documents, matrix=rows).matches[0].slips
+    assert "length-in-characters" in [slip.name for slip in slips]
+    rows[101]["river"] *= 1.1
+    assert identify(documents, matrix=rows).verdict == "none"

@@ -53,8 +53,10 @@ def findings_of(
     found: list[str] = []
     if best and formula and best.counted.by_hand is OWN_TOKENS and best.is_claimed:
         how = f": {stages['tokens'].note}" if stages["tokens"].note else ""
+        tried = f"In the {len(evidence.sample.documents)} documents tried, your"
+        whose = "Your" if evidence.sample.is_whole else tried
         found.append(
-            f"Your weighting is that of {formula}. Only the tokens match no known tokenizer{how}."
+            f"{whose} weighting is that of {formula}. Only the tokens match no known tokenizer{how}."
         )
     elif (
         best

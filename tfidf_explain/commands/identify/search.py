@@ -39,7 +39,7 @@ from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.rows import CountedRows
 from tfidf_explain.weighting.vocabulary import Vocabulary
 
-USUAL_BITS = 3.5
+USUAL_BITS = 3.6
 """Options up to this cost are the usual ones, which are tried with every way of counting."""
 _FITTING_JUDGED, _NEAR_JUDGED = 60, 10
 _PASSES = 3  # over a large corpus: ways of counting in one go, and matrices checked in full
@@ -164,6 +164,10 @@ class Search:
             if key not in self._accounts or account.bits < self._accounts[key].bits - CHANGE_BITS:
                 with suppress(FormulaError):
                     self._accounts[key] = judge(account, in_depth=bool(near_misses))
+
+    def forget_miscounts(self) -> None:
+        """Drops the accounts whose counts are not a formula's."""
+        self._accounts = {k: a for k, a in self._accounts.items() if not a.counted.by_hand}
 
     def try_formula(
         self, evidence: Evidence, formula: Formula, bits: float = 0, choices: int = 0

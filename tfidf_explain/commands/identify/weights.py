@@ -115,7 +115,7 @@ class Weights(Evidence):
         A multiple of another value counts only if it is not that multiple of the other's count.
         """
         counts = np.maximum(counted.rows.count[counted.cells], 1)
-        per_count = np.sort((self.sizes / counts)[~self.is_zero])
+        per_count = np.sort((self.sizes / counts)[~self.is_zero & ~self.is_idf])
         unlike = 1 + np.count_nonzero(np.diff(per_count) > 2 * self.allowance.max(initial=0))
         values = max(len(self.distinct), int(unlike) * bool(len(per_count)))
         return values + (0 if self.vocabulary is None else len(self.vocabulary))

@@ -13,7 +13,8 @@ from tfidf_explain.commands.identify.few_values import solve_formulas, solve_lib
 from tfidf_explain.commands.identify.measuring import Measurement
 from tfidf_explain.commands.identify.own_tokens import own_counts
 from tfidf_explain.commands.identify.screen import with_libraries
-from tfidf_explain.commands.identify.search import Search
+from tfidf_explain.commands.identify.search import USUAL_BITS, Search
+from tfidf_explain.commands.identify.slips import miscounted
 from tfidf_explain.commands.identify.stages import IDF, NORM, TF, stages
 from tfidf_explain.commands.identify.tokens import TokenSearch
 from tfidf_explain.commands.identify.weights import WholeMatrix
@@ -45,6 +46,7 @@ def search_matrix(search: Search, readings: Sequence[WholeMatrix]) -> Measuremen
         ):
             continue
         step(search, found[:_IN_FULL], readings)
+    _try_miscounts_on_every_row(search)
     measured = Measurement(found[0]) if found else None
     has_all_terms = (
         bool(found)
@@ -83,6 +85,19 @@ def _on_tokens(search: Search, evidence: WholeMatrix) -> list[Counted]:
     limited = [each for each in limited if tokens.is_like_the_matrix(each)]
     search.screen(limited, in_full=_IN_FULL)
     return sorted([*found, *limited], key=lambda each: Measurement(each).odd_cells)
+
+
+def _try_miscounts_on_every_row(search: Search) -> None:
+    """The evaluator cannot miscount, so such an account is checked by sampling all the rows."""
+    best = next(iter(search.ranked()), None)
+    if not (best and best.counted.by_hand) or (sampled := best.counted.evidence).sample.is_whole:
+        return
+    assert isinstance(sampled, WholeMatrix)
+    search.forget_miscounts()
+    rows = range(1, sampled.matrix.n_rows + 1)
+    whole = WholeMatrix(search.evaluator, sampled.matrix, sampled.interpretation, rows)
+    for counted in search.count(whole, best.counted.countings, insist=True):
+        search.screen(list(miscounted(counted)), stages().up_to(USUAL_BITS))
 
 
 def _missed_documents(search: Search) -> list[int]:
