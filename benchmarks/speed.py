@@ -258,14 +258,19 @@ def memory_tables(runs, scratch):
     )
 
 
-def wide_tables(runs, scratch):
+def preset_table(runs, scratch):
     from tfidf_explain.presets import all_presets
 
+    corpus = elsewhere(corpora.first_megabytes, elsewhere(corpora.dictionary, "english"), 23)
+    against = [PROGRAM, "explain", corpus, "--term", TERMS["english"], "-f", "sklearn", "-f"]
+    presets = {name: [*against, name] for name in all_presets()}
+    table("`explain -f sklearn -f`", {"scikit-learn": sklearn(corpus)} | presets, runs)
+
+
+def wide_tables(runs, scratch):
     corpus = elsewhere(corpora.dictionary, "english")
     peer, term = {"scikit-learn": sklearn(corpus)}, ["--term", TERMS["english"]]
     explain, weights = [PROGRAM, "explain", corpus, *term], [PROGRAM, "weights", corpus, "-o"]
-    presets = {name: [*explain, "-f", "sklearn", "-f", name] for name in all_presets()}
-    table("`explain -f sklearn -f`", peer | presets, runs)
     formats = elsewhere(corpora.in_other_formats, corpus)
     table("`explain` from", peer | {n: [PROGRAM, p, *term] for n, p in formats.items()}, runs)
     outputs = {f"`explain` as {f}": [*explain, "--format", f] for f in ("json", "markdown", "html")}
@@ -309,6 +314,7 @@ def main():
     parts = {
         "main": main_table,
         "questions": question_tables,
+        "presets": preset_table,
         "memory": memory_tables,
         "wide": wide_tables,
         "scale": scale_tables,

@@ -6,7 +6,7 @@ costs more than a whole small diagnosis. Nothing on a command's usual path may c
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,6 +18,8 @@ Floats: TypeAlias = npt.NDArray[np.floating[Any]]
 Mask: TypeAlias = npt.NDArray[np.bool_]
 Strings: TypeAlias = Any  # a pyarrow.LargeStringArray without nulls
 
+HUGE_VOCABULARY = 1_200_000
+"""From this many terms, as with n-grams, memory is spared at some cost in time."""
 _HASHED_AT_ONCE = 500_000
 
 
@@ -159,12 +161,18 @@ def find(wanted: Strings, among: Strings) -> Ints:
     """The index of each wanted string among distinct ones, or -1."""
     import pyarrow.compute as pc
 
+    if len(among) >= _HASHED_AT_ONCE and len(wanted) * 32 >= len(among):
+        found = np.empty(len(wanted), np.int32)
+        for ours, theirs in zip(_by_length(wanted), _by_length(among), strict=True):
+            own = pc.index_in(take(wanted, ours), value_set=take(among, theirs))
+            found[ours] = np.append(theirs, -1)[to_numpy(own)]
+        return found
     if len(wanted) * 4 >= len(among):
         return to_numpy(pc.index_in(wanted, value_set=among))
     # The value set is the side that gets hashed, so it should be the small one.
     distinct, back = encode(wanted)
     hits = to_numpy(pc.index_in(among, value_set=distinct))
-    found = np.full(len(distinct), -1, np.int64)
+    found = np.full(len(distinct), -1, np.int32)
     places = np.flatnonzero(hits >= 0)
     found[hits[places]] = places
     return found[back]
@@ -182,11 +190,16 @@ def unite(parts: Sequence[Strings]) -> tuple[Strings, list[Ints]]:
     return distinct, np.split(indices, np.cumsum([len(part) for part in parts[:-1]], dtype=int))
 
 
+def _by_length(array: Strings) -> Iterator[Ints]:
+    """Indexes in groups that keep equal strings together. One hash table for millions of strings
+    would dwarf them, and be slower than a small one for each group."""
+    kinds = byte_lengths(array).astype(np.uint8) % 16
+    return (np.flatnonzero(kinds == kind) for kind in range(16))
+
+
 def _encode_by_length(array: Strings) -> tuple[Strings, Ints]:
-    """As `encode`, with one small hash table after another: a large one dwarfs the strings."""
-    kinds, first = byte_lengths(array).astype(np.uint8) % 8, np.empty(len(array), np.int32)
-    for kind in range(8):
-        places = np.flatnonzero(kinds == kind)
+    first = np.empty(len(array), np.int32)
+    for places in _by_length(array):
         _, ids = encode(take(array, places))
         first[places] = places[np.diff(np.maximum.accumulate(ids), prepend=-1) > 0][ids]
     is_first = first == np.arange(len(array), dtype=np.int32)

@@ -112,6 +112,9 @@ def test_many_strings_are_united_in_order_of_first_appearance(monkeypatch):
     expected = list(dict.fromkeys(word for part in parts for word in part))
     assert distinct.to_pylist() == expected
     assert [[expected[index] for index in own] for own in indexes] == parts
+    wanted = ["absent", *reversed(expected), "the"]
+    found = arrays.find(arrays.strings(wanted), distinct).tolist()
+    assert found == [-1, *map(expected.index, wanted[1:])]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,6 @@ from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.counting.workers import Workers
 
 _MERGE_AFTER_TERMS = 700_000
-_HUGE_TERMS = 1_200_000
 
 
 class Merger:
@@ -36,7 +35,7 @@ class Merger:
         for analyzer, parts in self._parts.items():
             groups.setdefault(parts, []).append(analyzer)
         # Huge vocabularies are merged one at a time, and their parts let go, to spare memory.
-        is_huge = self._merged + self._unmerged > _HUGE_TERMS
+        is_huge = self._merged + self._unmerged > arrays.HUGE_VOCABULARY
         run = map if is_huge or all(len(parts) == 1 for parts in groups) else self._workers.map
         sharing = list(groups.values())
         groups.clear()

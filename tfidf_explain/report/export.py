@@ -64,6 +64,7 @@ def write_npz(weights: Weights, file: BinaryIO) -> None:
     """Writes what `scipy.sparse.load_npz` reads, with the terms beside it for `numpy.load`."""
     _refuse_views(weights, "npz", has_keywords=False)
     matrix = weights.matrix
+    arrays.release_memory()  # millions of n-grams need it as Python strings
     terms = matrix.terms.to_pylist()
     named = {"terms_json": np.array(json.dumps(terms, ensure_ascii=False).encode())}
     # An array of strings pads each to the longest, so one long token can make it gigabytes.

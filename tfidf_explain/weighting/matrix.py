@@ -113,6 +113,8 @@ def whole_matrix(evaluator: Evaluator, formula: Formula) -> Matrix:
         cells = slice(filled, filled + len(part.values))
         columns[cells], values[cells], filled = part.columns, part.values, cells.stop
         sizes.append(np.diff(part.offsets))
+        if len(statistics.terms) > arrays.HUGE_VOCABULARY:
+            arrays.release_memory()
     return Matrix(
         terms, arrays.offsets_of(np.concatenate(sizes)), columns[:filled], values[:filled]
     )

@@ -73,6 +73,7 @@ class Vocabulary:
         self.n_docs = formula.n_docs or self._n_measured + statistics.n_elsewhere
         self._cut: tuple[Ints, Ints] | None = None
         self._own = TermStats(self.statistics.df, self.statistics.cf, self._dropped_by())
+        self._first_documents = None  # or it would keep the whole evaluator in memory
         self._remembered: dict[Hashable, tuple[object, Any]] = {}
 
     @property
