@@ -95,3 +95,31 @@ def test_a_function_that_gives_no_matrix_is_an_error(function, said):
 def test_the_command_prints_the_probe_corpus(capsys):
     code, printed, _ = run_main(capsys, "probe")
     assert (code, printed.splitlines()) == (0, tfidf_explain.probe())
+
+
+def labelled(vectorizer, documents):
+    rows = vectorizer.transform(documents).toarray()
+    terms = vectorizer.get_feature_names_out()
+    return [{t: float(w) for t, w in zip(terms, row, strict=True) if w} for row in rows]
+
+
+def test_numbers_rounded_in_memory_are_as_exact_as_their_digits():
+    rows = labelled(TfidfVectorizer(sublinear_tf=True).fit(POOL), POOL)
+    rounded = [{term: round(weight, 3) for term, weight in row.items()} for row in rows]
+    assert tfidf_explain.identify(POOL, matrix=rounded).departures == ("tf",)
+    [side] = tfidf_explain.diff(POOL, rounded, "sklearn(sublinear_tf=True)").identified
+    assert [slip.name for slip in side.match.slips] == ["rounding"]
+
+
+def test_an_idf_from_other_documents_leaves_the_tf_known():
+    documents = identify_rates.paragraphs("python")[:14]
+    rows = labelled(TfidfVectorizer().fit(documents[:8]), documents)
+    result = tfidf_explain.identify(documents, matrix=rows)
+    assert (result.verdict, result.stages["tf"].name) == ("none", "count")
+    assert "no function of df" in " ".join(result.findings)
+
+
+def test_swapped_rows_are_not_blamed_on_the_tokenizer():
+    first, second, *rest = labelled(TfidfVectorizer().fit(POOL), POOL)
+    result = tfidf_explain.identify(POOL, matrix=[second, first, *rest])
+    assert result.findings[-1].endswith("out of order: 1, 2.")

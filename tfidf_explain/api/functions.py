@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tfidf_explain.api.inputs import evaluator_of
 from tfidf_explain.commands.identify.finding import Found, find
-from tfidf_explain.commands.identify.given import of_matrix
+from tfidf_explain.commands.identify.given import as_rounded, of_matrix
 from tfidf_explain.commands.identify.probe import probe_corpus
 from tfidf_explain.commands.identify.search import Search
 from tfidf_explain.errors import InputError, TfidfExplainError
@@ -37,6 +37,7 @@ def probed(
     on_probe = evaluator_of(open_corpus(documents))
     try:
         search = Search(on_probe, Search(evaluator, expected).counted_first)
-        return find(search, of_matrix(on_probe, matrix_of(on_probe, given), None, search.expected))
+        matrix = as_rounded(matrix_of(on_probe, given))
+        return find(search, of_matrix(on_probe, matrix, None, search.expected))
     except TfidfExplainError:
         return None

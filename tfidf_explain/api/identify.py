@@ -79,7 +79,7 @@ def identify(
         elif table is None:
             readings = given.of_typed(evaluator, typed, terms)
         else:
-            read = matrix_of(evaluator, table)
+            read = given.as_rounded(matrix_of(evaluator, table))
             if similarities is None and not scores.looks_like_similarities(evaluator, read):
                 readings = given.of_matrix(evaluator, read, terms, expected, _fits(fit))
                 return Identification.of(

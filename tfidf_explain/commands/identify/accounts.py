@@ -88,7 +88,7 @@ class Account:
     def is_near(self) -> bool:
         """Whether it is worth showing, even if it is not the answer."""
         if self.fit != NONE:
-            return self.is_claimed or self.choices <= 1
+            return self.is_claimed or not self.choices or (self.choices == 1 and self.chance < 1)
         is_telling = self.spare_values * (1 - self.share_off) > 0.5 * self.choices
         return (self.share_off < 0.5 and is_telling) or (
             self.is_close and not self._is_close_by_luck

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from tfidf_explain.commands.identify.evidence import Interpretation
 from tfidf_explain.commands.identify.finding import Found, find
-from tfidf_explain.commands.identify.given import of_matrix
+from tfidf_explain.commands.identify.given import as_rounded, of_matrix
 from tfidf_explain.commands.identify.rows import wrong_shape
 from tfidf_explain.commands.identify.search import Search
+from tfidf_explain.commands.identify.slips import ADVICE
 from tfidf_explain.commands.identify.weights import WholeMatrix
 from tfidf_explain.compare.cells import compare
-from tfidf_explain.compare.match import Match
+from tfidf_explain.compare.match import APPROXIMATE, Match, Slip
 from tfidf_explain.compare.side import Side
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import Formula
@@ -68,11 +70,20 @@ def read_as_side(
             ).cells_differing
         ):
             return side(each, each.interpretation)
-    found = find(Search(evaluator, other), wholes, probe())
+    rounded, searched = as_rounded(observed), wholes
+    if rounded is not observed:
+        readings = of_matrix(evaluator, rounded, vocabulary, other)
+        searched = [each for each in readings if isinstance(each, WholeMatrix)]
+    found = find(Search(evaluator, other), searched, probe())
     # A slip in labels or rows is a difference to report, not a way to read the file.
-    chosen = next((each for each in plain if each is found.evidence), plain[0])
+    chosen = next(
+        (each for each in plain if searched[wholes.index(each)] is found.evidence), plain[0]
+    )
     taken = (
         found.best.counted.interpretation if found.best and found.match else chosen.interpretation
     )
     match = found.match if isinstance(found.evidence, WholeMatrix) else None
+    if match and rounded is not observed:
+        slips = dict.fromkeys([*match.slips, Slip("rounding", ADVICE["rounding"])])
+        match = replace(match, fit=APPROXIMATE, slips=tuple(slips))
     return side(chosen, taken, match, *found.findings)

@@ -28,6 +28,8 @@ from tfidf_explain.weighting.terms import check_term, spellings_of
 
 MOST_VALUES = 2_000
 """How many single values are taken. More than this are a matrix."""
+_SHOW_ROUNDING = 8
+"""Fewer different values than this could all be short by chance, as halves and quarters are."""
 
 
 def of_typed(
@@ -97,6 +99,18 @@ def _relabelled(evidence: Weights) -> Iterator[Weights]:
         cells = [(term, *cell[1:]) for term, cell in zip(terms, evidence.cells, strict=True)]
         taken = evidence.interpretation.then(Interpretation(RARE_BITS, ("column-labels",)))
         yield Weights(evaluator, cells, taken, are_labels=True)
+
+
+def as_rounded(observed: ObservedMatrix) -> ObservedMatrix:
+    """Binary numbers that all stop at the same decimal, as only as exact as that. Others as is."""
+    values = observed.values[np.isfinite(observed.values)]
+    if observed.units.any() or len(np.unique(values[:MOST_VALUES])) < _SHOW_ROUNDING:
+        return observed
+    for decimals in range(7):
+        if all((some == some.round(decimals)).all() for some in (values[:MOST_VALUES], values)):
+            units = np.full(len(observed.values), 10.0**-decimals)
+            return replace(observed, units=units) if decimals else observed
+    return observed
 
 
 def of_matrix(

@@ -12,6 +12,7 @@ from tfidf_explain.commands.identify import stage_findings
 from tfidf_explain.commands.identify.accounts import Account
 from tfidf_explain.commands.identify.evidence import Evidence
 from tfidf_explain.commands.identify.implied import implied_statistics
+from tfidf_explain.commands.identify.measuring import AGREEING
 from tfidf_explain.commands.identify.own_tokens import OWN_TOKENS
 from tfidf_explain.commands.identify.result import CheckedValue, Stage
 from tfidf_explain.commands.identify.search import Search
@@ -55,9 +56,9 @@ def findings_of(
         how = f": {stages['tokens'].note}" if stages["tokens"].note else ""
         tried = f"In the {len(evidence.sample.documents)} documents tried, your"
         whose = "Your" if evidence.sample.is_whole else tried
-        found.append(
-            f"{whose} weighting is that of {formula}. Only the tokens match no known tokenizer{how}."
-        )
+        found.append(f"{whose} weighting is that of {formula}.")
+        misplaced = _misplaced_rows(search, evidence)
+        found.append(misplaced or f"Only the tokens match no known tokenizer{how}.")
     elif (
         best
         and formula
@@ -99,6 +100,19 @@ def _damage(account: Account, evidence: WholeMatrix, formula: Formula) -> Iterat
             terms = ", ".join(f'"{gap.term}"' for gap in worst)
             cells, more = f"{terms}{more}, all in document {docs[0]}", ""
         yield f"All but {how_many} are those of {formula}: {cells}{more}."
+
+
+def _misplaced_rows(search: Search, evidence: Evidence) -> str | None:
+    """Says so if most rows have their document's words, and a few have mostly other words."""
+    assert isinstance(evidence, WholeMatrix)
+    counts, cells = evidence.cells_under(Analyzer.of(search.counted_first))
+    sizes = np.bincount(evidence.rows)
+    shares = np.bincount(evidence.rows, counts.counts[cells] > 0) / np.maximum(sizes, 1)
+    odd = [evidence.sample.numbers[row] for row in np.flatnonzero((shares < 0.5) & (sizes > 0))]
+    if not odd or np.median(shares) < AGREEING:
+        return None
+    rows = ", ".join(map(str, odd[:_NAMED])) + " and more" * (len(odd) > _NAMED)
+    return f"These rows have words that their documents lack, as if out of order: {rows}."
 
 
 def _odd_zeros(search: Search, evidence: WholeMatrix) -> Iterator[str]:

@@ -31,7 +31,7 @@ from tfidf_explain.weighting.matrix import Matrix
 from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.sweep import sweep
 
-MOST_SIMILARITIES = 2_000
+MOST_SIMILARITIES = 300
 """The most rows of a matrix of similarities."""
 _PRODUCTS_SCREENED = 60
 _PADDED = "The shorter list was padded with zeros."
@@ -159,6 +159,11 @@ def _unit_length() -> Option:
 
 def readings_of(evaluator: Evaluator, scores: Sequence[Score]) -> list[Scores]:
     """The scores as they stand and, if they could be, as distances."""
+    if not any(score[2] for score in scores):
+        raise InputError(
+            "every score is 0, as under nearly every formula.",
+            "add one that is not, or run score to see why they are 0",
+        )
     found = [Scores(evaluator, scores, Interpretation())]
     if all(-1e-6 <= score[2] <= 2 for score in scores):
         distances = [
@@ -177,7 +182,7 @@ def readings_of(evaluator: Evaluator, scores: Sequence[Score]) -> list[Scores]:
 def looks_like_similarities(evaluator: Evaluator, matrix: ObservedMatrix) -> bool:
     """Whether it is documents by documents, symmetric, and all 0 or all 1 along its diagonal."""
     total, rows, columns = evaluator.extent.documents, matrix.row_axis, matrix.column_axis
-    if not (rows.size == columns.size == total and total <= MOST_SIMILARITIES):
+    if not (rows.size == columns.size == total and total <= 10 * MOST_SIMILARITIES):
         return False
     table = _dense(matrix, matrix.values)
     is_even = set(np.diag(table).round(6).tolist()) in ({0}, {1})

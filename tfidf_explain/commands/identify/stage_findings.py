@@ -210,4 +210,5 @@ def sentences(found: dict[str, Stage]) -> Iterator[str]:
     if known:
         yield f"The {'; the '.join(known)}."
     if "no function" in found["idf"].note:
-        yield "The idf is no function of df: it comes from other documents, or is the wrong term's."
+        comes = "comes" if found["tf"].status == ESTABLISHED else "may come"
+        yield f"The idf is no function of df. It {comes} from other documents or other terms."

@@ -261,7 +261,7 @@ def what_happened(words: list[str], terms: list[str]) -> tuple[str, ...]:
     kinds = {
         "letter case is folded": str.isupper,
         "digits are dropped": str.isdigit,
-        "punctuation is dropped": lambda c: unicodedata.category(c).startswith("P"),
+        "punctuation is dropped": lambda c: unicodedata.category(c)[0] == "P" and c != "_",
         "letters outside ASCII are lost": lambda c: c.isalpha() and not c.isascii(),
     }
     facts = [

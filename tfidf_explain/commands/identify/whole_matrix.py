@@ -170,4 +170,6 @@ def _on_own_tokens(
     best = next(iter(search.ranked()), None)
     if best and best.is_claimed and best.counted.by_hand:
         return Measurement(best.counted)
-    return measured if measured and measured.has_the_tokens else regular[0]
+    # Words are counted rightly even where other words are missing; runs of characters are not.
+    has_counts = measured and measured.counted.countings[0].formula.analyzer == "word"
+    return measured if measured and (has_counts or measured.has_the_tokens) else regular[0]
