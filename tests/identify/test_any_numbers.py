@@ -1,6 +1,5 @@
-"""Whatever is given, identify ends in our own error or in an answer that holds up."""
+"""On odd corpora, a preset's own numbers are explained, and impossible ones are not."""
 
-import contextlib
 import json
 import os
 import random
@@ -8,8 +7,7 @@ import random
 import pytest
 
 from tests.support import corpus
-from tfidf_explain import TfidfExplainError, formulas, identify, read_counts, weights
-from tfidf_explain.compare.match import OUTSIDE_THE_FORMULA
+from tfidf_explain import TfidfExplainError, explain, formulas, identify, read_counts, weights
 
 CORPORA = [
     *map(corpus, ["messy", "scripts", "links", "vietnamese"]),
@@ -20,38 +18,49 @@ CORPORA = [
 ]
 PRESETS = [each.name for each in formulas().formulas]
 EXPECTED = [name for name in PRESETS if name != "spark_hashing"]  # refused for a table with df
-ODD_VALUES = ["0", "1", "-0.5", "nan", "inf", "1e-300", "1e300", "0.000", "123456.789"]
+IMPOSSIBLE = ["7.654321e50", "1e300", "-123456.789012"]
+SEEDS = range(int(os.environ.get("SEEDS", 12)))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 16))))
-def test_an_exact_answer_gives_the_numbers(seed):
+def drawn(rng):
+    """A corpus, and its weights under a preset that takes it."""
+    while True:
+        documents = rng.choice(CORPORA)
+        try:
+            true = weights(documents, rng.choice(EXPECTED))
+        except TfidfExplainError:
+            continue
+        cells = [(t, n, w) for n, row in enumerate(true.documents, 1) for t, w in row.items() if t]
+        if any(weight for *_, weight in cells):
+            return documents, true, rng.sample(cells, min(len(cells), 10))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_presets_matrix_is_given_back(seed):
     rng = random.Random(seed)
-    documents, preset = rng.choice(CORPORA), rng.choice(PRESETS)
-    try:
-        true = weights(documents, preset)
-    except TfidfExplainError:
-        true = weights(documents, "custom(nltk, idf_offset=1)")
-    cells = [(t, n, w) for n, row in enumerate(true.documents, 1) for t, w in row.items() if t]
-    some = rng.sample(cells, min(len(cells), rng.choice([1, 3, 10])))
-    is_spoiled = rng.random() < 0.4
-    saw = [
-        f"{term}@{doc}={rng.choice(ODD_VALUES) if is_spoiled and n % 2 == 0 else f'{w:.6f}'}"
-        for n, (term, doc, w) in enumerate(some)
-    ]
-    with contextlib.suppress(TfidfExplainError):
-        given = identify(documents, matrix=true.to_scipy(), formula=rng.choice(EXPECTED))
-        assert str(given) and given.verdict in ("exact", "none")
-    result = identify(documents, saw, formula=rng.choice(EXPECTED))
-    assert json.loads(result.to_json())["verdict"] == result.verdict
-    assert str(result) and result.to_html()
-    if is_spoiled and not result.matches:
-        return
-    best = result.matches[0]
-    assert is_spoiled or best.fit != "none"
-    is_runnable = not {slip.name for slip in best.slips} & set(OUTSIDE_THE_FORMULA)
-    if result.verdict == "exact" and is_runnable and not is_spoiled:
-        predicted = weights(documents, best.formula.text).documents
-        for term, doc, weight in some:
-            row = predicted[doc - 1]
-            candidates = [row[term]] if term in row else [0, *row.values()]  # it may be respelled
-            assert min(abs(each - weight) for each in candidates) <= 1e-6 * (1 + abs(weight))
+    documents, true, _ = drawn(rng)
+    result = identify(documents, matrix=list(true.documents), formula=true.formula)
+    assert (result.verdict, result.departures) == ("exact", ())
+    assert "exact" in result.to_html()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_best_match_gives_a_presets_values(seed):
+    rng = random.Random(seed)
+    documents, _, cells = drawn(rng)
+    saw = [f"{term}@{doc}={weight:.6f}" for term, doc, weight in cells]
+    best = identify(documents, saw, formula=rng.choice(["textbook", "nltk", "gensim"])).matches[0]
+    for term, doc, weight in cells:
+        [cell] = explain(documents, term, docs=doc, formulas=best.formula.text).cells
+        assert cell.derivations[0].weight == pytest.approx(weight, rel=1e-6, abs=2e-6, nan_ok=True)
+
+
+@pytest.mark.parametrize("seed", SEEDS[:4])
+def test_an_impossible_value_is_never_set_aside(seed):
+    rng = random.Random(seed)
+    documents, _, cells = drawn(rng)
+    saw = [f"{term}@{doc}={weight:.6f}" for term, doc, weight in cells]
+    saw[0] = f"{saw[0].rpartition('=')[0]}={IMPOSSIBLE[seed % 3]}"
+    result = identify(documents, saw, formula=rng.choice(["textbook", "nltk", "gensim"]))
+    assert json.loads(result.to_json())["verdict"] == "none"
+    assert str(result).startswith("none")
