@@ -72,6 +72,10 @@ class Alignment:
             )
         terms, renumberings = arrays.unite([a.terms, b.terms])
         a, b = (side.renumbered(terms, new) for side, new in zip((a, b), renumberings, strict=True))
+        if np.array_equal(a.offsets, b.offsets) and np.array_equal(a.columns, b.columns):
+            rounding = sum(side.units / 2 for side in (a, b) if side.units is not None)
+            both = a.values.astype(float), b.values.astype(float)
+            return cls(terms, a.offsets, a.columns, *both, rounding)
         keys = np.concatenate([a.keys(), b.keys()])
         order = np.argsort(keys, kind="stable")  # merges two sorted runs
         keys = keys[order]
