@@ -123,3 +123,10 @@ def test_swapped_rows_are_not_blamed_on_the_tokenizer():
     first, second, *rest = labelled(TfidfVectorizer().fit(POOL), POOL)
     result = tfidf_explain.identify(POOL, matrix=[second, first, *rest])
     assert result.findings[-1].endswith("out of order: 1, 2.")
+
+
+def test_a_librarys_own_arguments_spell_the_answer():
+    vectorizer = TfidfVectorizer(token_pattern="[a-z]+", sublinear_tf=True).fit(POOL)
+    found = tfidf_explain.identify(POOL, matrix=labelled(vectorizer, POOL)).matches[0].formula
+    assert found.text.startswith("sklearn(")
+    assert "sublinear_tf=True" in found.text

@@ -166,6 +166,17 @@ def respelled(base: Formula, changes: Mapping[str, Any]) -> Formula:
     return call.formula.replace(**wanted)
 
 
+def by_switches(formula: Formula) -> Formula:
+    """The formula as a plain call of its library, if its weighting switches can make it one."""
+    if not formula.changes or formula.origin is None:
+        return formula
+    preset, wanted = find_preset(formula.origin.preset), formula.values()
+    settings = [setting for switch in _weighting_switches(preset.name) for setting in switch]
+    call = Call(preset, formula).nearer(settings, lambda each: len(each.replace(**wanted).changes))
+    spelled = call.formula.replace(**wanted)
+    return formula if spelled.changes else spelled
+
+
 @lru_cache
 def _weighting_switches(name: str) -> list[Switch]:
     preset = find_preset(name)

@@ -18,7 +18,7 @@ from tfidf_explain.compare.match import NONE, Match, Slip
 from tfidf_explain.compare.proof import Proof, hybrid
 from tfidf_explain.formula.model import DEFAULTS, SCORING, TOKENS, VOCABULARY, WEIGHTING, Formula
 from tfidf_explain.presets import find_preset
-from tfidf_explain.presets.arguments import respelled
+from tfidf_explain.presets.arguments import by_switches, respelled
 from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.matrix import Matrix
 from tfidf_explain.weighting.sample import Sample
@@ -93,7 +93,7 @@ class Speller:
             else ()
         )
         changed = hybrid(base, found, needed, self.is_scoring)
-        return respelled(self._search.base, _values(changed, self._search.base))
+        return by_switches(respelled(self._search.base, _values(changed, self._search.base)))
 
     def match(self, account: Account, others: Sequence[Account] = ()) -> Match:
         """`others` give the same weights, and name the libraries that do."""
