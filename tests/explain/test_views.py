@@ -60,10 +60,12 @@ def test_the_last_table_is_the_matrix(formula):
     assert "Weights" in str(result)
 
 
-def test_a_fitted_model_has_no_df():
+def test_a_fitted_models_df_is_recovered():
     result = weights(MESSY, TfidfVectorizer().fit(MESSY[:4]), steps=True)
-    assert {each.df for each in result.steps.terms} == {None}
-    assert "not stored" in str(result)
+    analyzer = TfidfVectorizer().build_analyzer()
+    dfs = {each.term: each.df for each in result.steps.terms}
+    assert dfs == {term: sum(term in analyzer(text) for text in MESSY[:4]) for term in dfs}
+    assert set(dfs.values()) == {1, 2}
 
 
 def test_a_large_corpus_is_cut_and_says_so():
@@ -133,7 +135,7 @@ def test_what_cannot_be_shown_is_refused(flags, capsys):
 
 
 def test_top_is_a_whole_number():
-    with pytest.raises(InputError, match="--top"):
+    with pytest.raises(InputError, match="top="):
         weights(PETS, top=1.5)
 
 

@@ -11,7 +11,7 @@ DOCUMENTS, QUERIES = load(SCORING / "corpus.json").values()
 
 def recordings(folder):
     paths = sorted((SCORING / folder).glob("*.json"))
-    return pytest.mark.parametrize("recording", map(load, paths), ids=[p.stem for p in paths])
+    return pytest.mark.parametrize("recording", list(map(load, paths)), ids=[p.stem for p in paths])
 
 
 def assert_row(result, expected, recording):

@@ -1,1 +1,1 @@
-"""SplitBatch to terms, as a chain of named steps that can be traced."""
+"""Text to terms, as a chain of named steps that can be traced."""

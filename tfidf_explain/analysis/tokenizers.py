@@ -75,8 +75,6 @@ class Tokenizer:
     cut: Callable[[Strings], Tokens]
     white_space_seen: str = ""
     """The white space that it may look across, and at which text cannot be split beforehand."""
-    is_slow: bool = False
-    """Whether it runs Python on each string."""
 
 
 def cut_each(cut: Callable[[Any], Iterable[str]], texts: Iterable[Any]) -> Tokens:
@@ -90,7 +88,7 @@ def cut_each(cut: Callable[[Any], Iterable[str]], texts: Iterable[Any]) -> Token
 
 
 def _in_python(cut: Callable[[str], Iterable[str]], white_space_seen: str = "") -> Tokenizer:
-    return Tokenizer(lambda texts: cut_each(cut, texts.to_pylist()), white_space_seen, True)
+    return Tokenizer(lambda texts: cut_each(cut, texts.to_pylist()), white_space_seen)
 
 
 def _by_shape(cut: Callable[[str], Iterable[str]]) -> Tokenizer:
@@ -119,7 +117,7 @@ def _by_shape(cut: Callable[[str], Iterable[str]]) -> Tokenizer:
         tokens = arrays.strings_from(spelled, arrays.offsets_in(tokens))
         return Tokens.of(tokens, arrays.offsets_of(sizes))
 
-    return Tokenizer(cut_shapes, is_slow=True)
+    return Tokenizer(cut_shapes)
 
 
 def lengths_of(terms: Strings) -> Ints:

@@ -176,10 +176,11 @@ def _as_matrix(evaluator: Evaluator, observed: ObservedMatrix) -> Matrix:
     cells = np.flatnonzero(
         (observed.columns != pool) & ((observed.values != 0) | (not observed.complete))
     )
-    cells = cells[np.argsort(observed.rows[cells], kind="stable")]
+    if (np.diff(observed.rows) < 0).any():
+        cells = cells[np.argsort(observed.rows[cells], kind="stable")]
     offsets = np.searchsorted(observed.rows[cells], np.arange(evaluator.extent.documents + 1))
     # Whole numbers throughout are counts, not weights rounded to no decimals.
-    is_rounded = observed.units.any() and (observed.values % 1 != 0).any()
+    is_rounded = observed.units.any() and (observed.values != np.rint(observed.values)).any()
     units = observed.units[cells] if is_rounded else None
     zero_unit = 0.0 if units is None else float(units.min(initial=1))
     return Matrix(

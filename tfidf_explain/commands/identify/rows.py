@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -118,6 +119,7 @@ def _likeness_to_terms(axis: Axis, indexes: Ints, text: str) -> float:
     ) / max(len(labels), 1)
 
 
+@lru_cache(maxsize=2)  # a matrix's two axes, each asked about several times
 def _numbers(labels: tuple[str, ...]) -> Ints | None:
     parts = [_NUMBERED.fullmatch(label.strip()) for label in labels]
     if not parts or not all(parts) or len({part[1] for part in parts if part}) > 1:
