@@ -81,3 +81,14 @@ def test_workers_that_see_other_text_are_an_error(tmp_path):
 def test_what_is_no_cluster_is_refused():
     with pytest.raises(InputError, match="not int"):
         explained(scheduler=8786)
+
+
+@pytest.mark.parametrize("asked", [{"query": "the of"}, {"like": 3}])
+def test_scores_are_the_same_on_a_cluster(asked):
+    def scored(**how):
+        formulas = ["sklearn", "elasticsearch(shards=3)", "rank_bm25"]
+        return tfidf_explain.score(DOCUMENTS, formulas=formulas, block_size=100, **asked, **how)
+
+    with local_cluster(2, processes=True) as local:
+        assert scored(scheduler=local).to_dict() == scored().to_dict()
+    assert all(ranking.hits for ranking in scored().rankings)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
 
@@ -121,8 +122,8 @@ def _likeness_to_terms(axis: Axis, indexes: Ints, text: str) -> float:
 
 @lru_cache(maxsize=2)  # a matrix's two axes, each asked about several times
 def _numbers(labels: tuple[str, ...]) -> Ints | None:
-    parts = [_NUMBERED.fullmatch(label.strip()) for label in labels]
-    if not parts or not all(parts) or len({part[1] for part in parts if part}) > 1:
+    parts = list(takewhile(bool, map(_NUMBERED.fullmatch, map(str.strip, labels))))
+    if not parts or len(parts) < len(labels) or len({part[1] for part in parts if part}) > 1:
         return None
     numbers = np.array([int(part[2]) for part in parts if part])
     return numbers if len(np.unique(numbers)) == len(numbers) else None
