@@ -38,6 +38,12 @@ def missing_extra(purpose: str, extra: str, requirement: str) -> MissingExtraErr
     )
 
 
+def require_count(name: str, value: object) -> None:
+    """Refuses an option's value unless it is a whole number of at least 1."""
+    if isinstance(value, bool) or not isinstance(value, int) or value < 1:
+        raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A hint for a name that is not known: the nearest one, or else all of them."""
     by_folded = {name.casefold(): name for name in known}

@@ -168,8 +168,7 @@ def _on_tokens(step: Step, tokens: Tokens) -> Tokens:
     if step.is_callback:
         spellings = _on_users_values(step, tokens.terms.to_pylist())
     else:
-        change = change_each if step.parameter == "delete_pattern" else change_lines
-        spellings = change(tokens.terms, partial(changed, step))
+        spellings = changed_by(step, tokens.terms)
     if spellings is tokens.terms:
         return tokens
     tokens = tokens.respelled(spellings)
@@ -185,3 +184,9 @@ def _passes(step: Step, terms: Strings) -> Mask:
         lengths >= step.value if step.parameter == "min_length" else lengths <= step.value
     )
     return is_kept
+
+
+def changed_by(step: Step, texts: Strings) -> Strings:
+    """The texts after one of our own steps that changes text."""
+    change = change_each if step.parameter == "delete_pattern" else change_lines
+    return change(texts, partial(changed, step))

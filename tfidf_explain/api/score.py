@@ -11,7 +11,7 @@ from tfidf_explain.api.queries import query_of
 from tfidf_explain.api.results import Report
 from tfidf_explain.commands.score import scores as core
 from tfidf_explain.compare.rankings import TOP
-from tfidf_explain.errors import InputError
+from tfidf_explain.errors import InputError, require_count
 from tfidf_explain.weighting.sample import document_numbers
 
 if TYPE_CHECKING:
@@ -66,8 +66,7 @@ def score(
         if any(given is not None for given in (corpus, query, docs, formulas, like)):
             raise InputError("--explanation holds its own counts and formula, so it stands alone.")
         return explain_engine_output(explanation, options.get("encoding"))
-    if isinstance(top, bool) or not isinstance(top, int) or top < 1:
-        raise InputError(f"--top must be a whole number of at least 1, not {top!r}.")
+    require_count("--top", top)
     if (query is None) == (like is None):
         raise InputError("give either --query TEXT or --like DOC.")
     chosen = [inputs.as_formula(formula, options) for formula in inputs.several(formulas)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.analysis.pieces import SplitBatch, change_each, change_lines
+from tfidf_explain.analysis.chain import changed_by
+from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.analysis.tokenizers import Tokens, word_tokenizer
 from tfidf_explain.analysis.trace import chain_of
-from tfidf_explain.analysis.transforms import changed
 from tfidf_explain.arrays import Floats, Ints, Mask, Strings
 from tfidf_explain.counting.counter import TermCounter
 from tfidf_explain.counting.counts import Counts
@@ -183,6 +183,5 @@ def before_cut(pieces: Strings, analyzer: Analyzer) -> Strings:
     """The pieces as our own steps hand them to the tokenizer."""
     for step in analyzer.steps[: analyzer.steps.index(analyzer.cut)]:
         if not step.is_callback:
-            apply = change_each if step.parameter == "delete_pattern" else change_lines
-            pieces = apply(pieces, partial(changed, step))
+            pieces = changed_by(step, pieces)
     return pieces

@@ -10,7 +10,7 @@ import numpy as np
 from tfidf_explain.commands.explain import keywords
 from tfidf_explain.commands.explain.keywords import Keywords
 from tfidf_explain.commands.explain.steps import Steps, steps
-from tfidf_explain.errors import FormulaError, InputError
+from tfidf_explain.errors import FormulaError, require_count
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.mentions import Mention, mentions
 from tfidf_explain.models.verification import verify_across
@@ -51,8 +51,8 @@ def weights(
     with_steps: bool = False,
 ) -> Weights:
     """Weighs the corpus. `docs` narrows the result, but never the statistics."""
-    if top is not None and (isinstance(top, bool) or not isinstance(top, int) or top < 1):
-        raise InputError(f"--top must be a whole number of at least 1, not {top!r}.")
+    if top is not None:
+        require_count("--top", top)
     matrix = whole_matrix(evaluator, formula)
     notes = notes_on(evaluator, [formula])
     for check in verify_across(evaluator, formula):

@@ -33,8 +33,12 @@ def read_as_side(
     probe: Callable[[], Found | None],
 ) -> Side:
     """Given a `tolerance`, a matrix that is within it of the `other` formula is not searched."""
-    readings = of_matrix(evaluator, observed, vocabulary, other) if observed.complete else []
-    wholes = [each for each in readings if isinstance(each, WholeMatrix)]
+
+    def whole_readings(matrix: ObservedMatrix) -> list[WholeMatrix]:
+        readings = of_matrix(evaluator, matrix, vocabulary, other)
+        return [each for each in readings if isinstance(each, WholeMatrix)]
+
+    wholes = whole_readings(observed) if observed.complete else []
     if not wholes:
         raise InputError(
             f"{observed.name} shows only a part of the matrix, so not all cells can be compared.",
@@ -49,8 +53,8 @@ def read_as_side(
     ) -> Side:
         matrix = evidence.matrix
         coarsest = 0.0 if matrix.units is None else float(matrix.units.max(initial=0)) / 2
-        rounded = f"{observed.name} is rounded, so each value may be {coarsest:g} either way."
-        notes = (*taken.assumptions, *[rounded] * (coarsest > _WORTH_SAYING))
+        said = f"{observed.name} is rounded, so each value may be {coarsest:g} either way."
+        notes = (*taken.assumptions, *[said] * (coarsest > _WORTH_SAYING))
         order, presets = taken.column_order or (None, ())
         is_own_order = other.origin is not None and other.origin.preset in presets
         return Side(
@@ -62,18 +66,14 @@ def read_as_side(
             column_order=None if is_own_order else order,
         )
 
-    for each in plain if tolerance else ():
-        if (
-            tolerance
-            and not compare(
+    if tolerance:
+        for each in plain:
+            if not compare(
                 evaluator, each.matrix, other, tolerance, in_depth=False
-            ).cells_differing
-        ):
-            return side(each, each.interpretation)
-    rounded, searched = as_rounded(observed), wholes
-    if rounded is not observed:
-        readings = of_matrix(evaluator, rounded, vocabulary, other)
-        searched = [each for each in readings if isinstance(each, WholeMatrix)]
+            ).cells_differing:
+                return side(each, each.interpretation)
+    rounded = as_rounded(observed)
+    searched = wholes if rounded is observed else whole_readings(rounded)
     found = find(Search(evaluator, other), searched, probe())
     # A slip in labels or rows is a difference to report, not a way to read the file.
     chosen = next(

@@ -77,6 +77,12 @@ class Counted:
         """All that was supposed about the numbers and the counts."""
         return self.evidence.interpretation.then(self.by_hand or Interpretation())
 
+    @property
+    def base_countings(self) -> list[Counting]:
+        """The plainest way of counting and each library's default, on which limits are tried."""
+        first, *others = self.countings
+        return [first, *(each for each in others if each.library and not each.setting)]
+
     def weigh(self, options: Sequence[Sequence[Option]]) -> list[list[Weighting]]:
         """Each option of each stage, applied to these rows."""
         for option in (each for stage in options for each in stage if each not in self._weighed):

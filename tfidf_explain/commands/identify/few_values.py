@@ -120,11 +120,7 @@ def _changes(evidence: Evidence) -> Iterator[tuple[float, dict[str, Any]]]:
 def _limit_vocabulary(search: Search, found: list[Counted], _: Sequence[Evidence]) -> None:
     bases = [*found[:_LIKELIEST], *found[_LIKELIEST:][-2:]] if search.is_small else found[:1]
     for counted in bases:
-        own = [
-            c
-            for c in counted.countings
-            if c is counted.countings[0] or (c.library and not c.setting)
-        ]
+        own = counted.base_countings
         changes = list(limits_for(counted))[: None if search.is_small else 4 * _LIKELIEST]
         limited = [each.changed(bits, **change) for bits, change in changes for each in own]
         search.screen(search.count(counted.evidence, limited))

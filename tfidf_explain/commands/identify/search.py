@@ -86,14 +86,14 @@ class Search:
         """
         possible, dear = [], []
         # Beside a sure answer, only its own library's other settings are worth a slow stemmer.
-        answer = self.ranked()[0].formula if not insist and self.is_settled() else None
+        answer = self.best() if not insist and self.is_settled() else None
         for counting in countings:
             with suppress(FormulaError, MissingExtraError):  # such as n-grams of a table of counts
                 if not insist and self._is_dear(counting.formula):
                     if answer is None or (
                         self.is_small
                         and counting.library
-                        and counting.library.name == _preset(answer)
+                        and counting.library.name == _preset(answer.formula)
                     ):
                         dear.append((self._roughly_off_by(evidence, counting), counting))
                 elif self._locate(evidence, counting):
@@ -203,9 +203,13 @@ class Search:
             else:
                 self._accounts[keys[0]] = self._on_whole(best, evidence)
 
+    def best(self) -> Account | None:
+        """The first of the ranked accounts, if there is any."""
+        return next(iter(self.ranked()), None)
+
     def is_settled(self, bits: float = math.inf) -> bool:
         """Whether there is a sure answer that costs no more than this."""
-        best = next(iter(self.ranked()), None)
+        best = self.best()
         return bool(
             best
             and best.fit == EXACT

@@ -73,12 +73,7 @@ def _on_tokens(search: Search, evidence: WholeMatrix) -> list[Counted]:
     search.screen(found, in_full=_IN_FULL)
     if search.is_settled():
         return found
-    bases = [
-        each
-        for counted in found[:_IN_FULL]
-        for each in counted.countings
-        if each is counted.countings[0] or (each.library and not each.setting)
-    ]
+    bases = [each for counted in found[:_IN_FULL] for each in counted.base_countings]
     limited = search.count(
         evidence, [new for base in bases for new in tokens.limited(base)], insist=True
     )
@@ -89,7 +84,7 @@ def _on_tokens(search: Search, evidence: WholeMatrix) -> list[Counted]:
 
 def _try_miscounts_on_every_row(search: Search) -> None:
     """The evaluator cannot miscount, so such an account is checked by sampling all the rows."""
-    best = next(iter(search.ranked()), None)
+    best = search.best()
     if not (best and best.counted.by_hand) or (sampled := best.counted.evidence).sample.is_whole:
         return
     assert isinstance(sampled, WholeMatrix)
@@ -102,7 +97,7 @@ def _try_miscounts_on_every_row(search: Search) -> None:
 
 def _missed_documents(search: Search) -> list[int]:
     """Those outside the sample that a formula which fitted it gets wrong."""
-    best = next(iter(search.ranked()), None)
+    best = search.best()
     if best is None or best.fit != NONE or best.on_whole is None:
         return []
     worst = {gap.doc for gap in best.on_whole.worst}
@@ -110,7 +105,7 @@ def _missed_documents(search: Search) -> list[int]:
 
 
 def _is_only_damaged(search: Search) -> bool:
-    best = next(iter(search.ranked()), None)
+    best = search.best()
     return bool(
         best
         and best.on_whole
@@ -122,7 +117,7 @@ def _is_only_damaged(search: Search) -> bool:
 
 def _has_stray_values(search: Search) -> bool:
     """Whether a formula misses only a handful of values or one empty row, as no tokenizer would."""
-    best = next(iter(search.ranked()), None)
+    best = search.best()
     tally = best and best.on_whole
     if not (best and tally and tally.worst and _is_only_damaged(search)):
         return False
@@ -167,7 +162,7 @@ def _on_own_tokens(
         for step in (_name_curves, solve_formulas):
             if not search.is_settled():
                 step(search, [each.counted for each in regular if each.regularity == 1], [])
-    best = next(iter(search.ranked()), None)
+    best = search.best()
     if best and best.is_claimed and best.counted.by_hand:
         return Measurement(best.counted)
     # Words are counted rightly even where other words are missing; runs of characters are not.
