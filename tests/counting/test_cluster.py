@@ -47,8 +47,23 @@ def test_a_cluster_that_has_or_keeps_no_worker_is_an_error(monkeypatch):
             local.sync(local._correct_state)
 
         with pytest.raises(InputError, match="lost every worker"):
-            explained(scheduler=local, progress=lose_them_all)
+            explained(DOCUMENTS * 5, scheduler=local, progress=lose_them_all)
         with pytest.raises(InputError, match="got no worker"):
+            explained(scheduler=local)
+
+
+def test_losing_the_last_worker_with_a_finished_result_on_it_is_an_error(monkeypatch):
+    monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.5)
+    with local_cluster(1) as local:
+        gather = local.scheduler.handlers["gather"]
+
+        async def gather_too_late(keys):
+            local.scale(0)
+            await local
+            return await gather(keys=keys)
+
+        local.scheduler.handlers["gather"] = gather_too_late
+        with pytest.raises(InputError, match="lost every worker"):
             explained(scheduler=local)
 
 

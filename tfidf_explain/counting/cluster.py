@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 import hashlib
 import pickle
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from functools import cache
 from itertools import islice
@@ -81,8 +82,8 @@ def map_on_cluster(client: Any, function: Callable[[T], R], items: Iterable[T]) 
         job, item = pickle.loads(task)
         return ours, job(item)
 
-    futures = (client.submit(run, pickle.dumps((function, x)), pure=False) for x in items)
-    for version, result in _results(client, futures):
+    tasks = (client.submit(run, pickle.dumps((function, x)), pure=False) for x in items)
+    for version, result in _results(client, tasks):
         if version != ours:
             raise InputError(
                 f"a Dask worker has another version of tfidf-explain: {version}, where this is "
@@ -92,15 +93,16 @@ def map_on_cluster(client: Any, function: Callable[[T], R], items: Iterable[T]) 
         yield result
 
 
-def _results(client: Any, futures: Iterator[Any]) -> Iterator[Any]:
+def _results(client: Any, tasks: Iterator[Any]) -> Iterator[Any]:
     """Tasks go out before any worker is there, as they are what makes an adaptive cluster grow."""
-    waiting: deque[Any] = deque()
+    waiting: deque[tuple[Any, Future[Any]]] = deque()
     has_had_workers, last_seen = False, time.monotonic()
     try:
         while True:
             if threads := sum(client.nthreads().values()):
                 has_had_workers, last_seen = True, time.monotonic()
-            waiting.extend(islice(futures, max(3 * threads + _LEAST_AHEAD - len(waiting), 0)))
+            room = max(3 * threads + _LEAST_AHEAD - len(waiting), 0)
+            waiting.extend((task, _fetching(client, task)) for task in islice(tasks, room))
             if not waiting:
                 return
             is_starting = not has_had_workers and getattr(client.cluster, "plan", None)
@@ -108,27 +110,36 @@ def _results(client: Any, futures: Iterator[Any]) -> Iterator[Any]:
                 _STARTING_SECONDS if is_starting else WORKER_SECONDS
             ):
                 break
-            try:
-                waiting[0].exception(timeout=_POLL_SECONDS)
-            except TimeoutError:
-                continue
-            yield waiting.popleft().result()
-            has_had_workers, last_seen = True, time.monotonic()
+            _, fetched = waiting[0]
+            if wait([fetched], _POLL_SECONDS).done:
+                yield fetched.result()
+                waiting.popleft()
+                has_had_workers, last_seen = True, time.monotonic()
     except TfidfExplainError as error:
         raise type(error)(
             f"on a Dask worker: {error.message}",
             error.hint or "every worker must see the corpus at the same path",
         ) from None
-    except (Exception, CancelledError) as error:
+    except Exception as error:
         raise InputError(
             f"the Dask cluster could not count the corpus: {error!r}",
             "look at its logs, or leave --scheduler out to count here",
         ) from error
     finally:
-        for future in waiting:
-            future.release()
+        for task, _ in waiting:
+            task.release()  # which ends its fetch; cancelling could end the caller's own too
     what = "lost every worker, and got no other" if has_had_workers else "got no worker"
     raise InputError(
         f"the Dask cluster {what} in {time.monotonic() - last_seen:.0f} seconds.",
         "start one, or leave --scheduler out to count here",
     )
+
+
+def _fetching(client: Any, task: Any) -> Future[Any]:
+    """A future that is done once the task's result is here. Dask's own is done while the result
+    is still on its worker, and fetching it waits without end if that was the last and is lost."""
+
+    async def fetch() -> Any:
+        return await task
+
+    return asyncio.run_coroutine_threadsafe(fetch(), client.loop.asyncio_loop)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from tfidf_explain.errors import InputError
+from tfidf_explain.errors import require_count
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -40,8 +40,8 @@ class Workers:
 
     def __post_init__(self) -> None:
         for name, value in (("jobs", self.jobs), ("block_size", self.block_size)):
-            if value is not None and (not isinstance(value, int) or value < 1):
-                raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
+            if value is not None:
+                require_count(name, value)
 
     @property
     def threads(self) -> int:
