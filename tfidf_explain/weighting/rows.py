@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache.api import cached_property
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.tokenizers import lengths_of

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+from propcache.api import cached_property
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.tokenizers import lengths_of
