@@ -84,6 +84,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return joined
 
 
+def selection(is_kept: Mask) -> Mask | slice:
+    """An index that picks the same items as the mask, and makes no copy if that is all of them."""
+    return slice(None) if is_kept.all() else is_kept
+
+
 def strings_from(data: Any, offsets: Ints) -> Strings:
     """Strings over UTF-8 bytes that are already laid end to end. Nothing is validated."""
     return pa.LargeStringArray.from_buffers(

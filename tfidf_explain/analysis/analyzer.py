@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from tfidf_explain.analysis.steps import Step, steps_of
 from tfidf_explain.formula.model import TOKENS, Formula
 from tfidf_explain.formula.values import Hashing
+
+_TOKEN_PARAMETERS = tuple(Formula().values(TOKENS))
+_TOKEN_VALUES = attrgetter(*_TOKEN_PARAMETERS)
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Analyzer:
     @staticmethod
     def of(formula: Formula) -> Analyzer:
         """The analyzer that a formula's parameters spell."""
-        return _analyzer(tuple(formula.values(TOKENS).items()), formula.hashing)
+        return _analyzer(_TOKEN_VALUES(formula), formula.hashing)
 
     @property
     def unhashed(self) -> Analyzer:
@@ -78,8 +82,8 @@ class Analyzer:
 
 
 @lru_cache(maxsize=512)
-def _analyzer(parameters: tuple[tuple[str, Any], ...], hashing: Hashing | None) -> Analyzer:
-    values = dict(parameters)
+def _analyzer(token_values: tuple[Any, ...], hashing: Hashing | None) -> Analyzer:
+    values = dict(zip(_TOKEN_PARAMETERS, token_values, strict=True))
     steps = steps_of(values)
     if any(step.is_callback for step in steps):  # the user's functions get the lists of tokens
         for_tokens = [step for step in steps if step.is_callback or not step.changes_text]

@@ -155,7 +155,7 @@ def _blank_out(texts: Strings, is_kept: Callable[[str], object]) -> Strings:
 
 
 def _runs(run: patterns.Run, texts: Strings) -> Tokens:
-    lists = pc.ascii_split_whitespace(_blank_out(texts, run.is_member))
+    lists = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(_blank_out(texts, run.is_member)))
     tokens = Tokens.of(lists.values, arrays.offsets_in(lists))
     return tokens.keeping(lengths_of(tokens.terms) >= run.shortest)
 

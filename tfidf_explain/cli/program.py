@@ -101,7 +101,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # The products here are small, and starting BLAS's threads takes longer than they do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # as fast, in a third less memory
-    gc.set_threshold(20_000)  # a sheet is read as a list for each row, and none is garbage
+    gc.set_threshold(200_000)  # imports and a sheet's rows make many objects, and no garbage
     atexit.register(gc.freeze)  # spares a last search for garbage, a tenth of a small run
     code = COULD_NOT_RUN
     with suppress(OSError):  # not even the error could be written

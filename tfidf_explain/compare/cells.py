@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -82,7 +81,28 @@ def compare(
     in_depth: bool = True,
 ) -> Tally:
     """Compares every cell. `in_depth` also measures rescaling and top terms."""
+    return sum(_tallies(evaluator, a, b, tolerance, in_depth), Tally())
 
+
+def agreement(
+    evaluator: Evaluator, a: Formula | Matrix, b: Formula | Matrix, tolerance: Tolerance
+) -> Tally | None:
+    """The tally of two sides that agree in every cell. None as soon as one differs."""
+    total = Tally()
+    for tally in _tallies(evaluator, a, b, tolerance, in_depth=False):
+        if tally.cells_differing:
+            return None
+        total += tally
+    return total
+
+
+def _tallies(
+    evaluator: Evaluator,
+    a: Formula | Matrix,
+    b: Formula | Matrix,
+    tolerance: Tolerance,
+    in_depth: bool,
+) -> Iterator[Tally]:
     def tally(first_row: int, n_rows: int, computed: Iterator[Matrix]) -> Tally:
         sides = (
             side.between(first_row, first_row + n_rows)
@@ -96,11 +116,9 @@ def compare(
         return tally(first_row, weightings[0].rows.counts.n_rows, map(Matrix.of, weightings))
 
     if formulas := [side for side in (a, b) if isinstance(side, Formula)]:
-        tallies = evaluator.over_corpus(formulas, job, "Comparing")
-    else:
-        starts = range(0, evaluator.extent.documents, _ROWS_PER_CHUNK)
-        tallies = (tally(start, _ROWS_PER_CHUNK, iter(())) for start in starts)
-    return reduce(Tally.__add__, tallies, Tally())
+        return evaluator.over_corpus(formulas, job, "Comparing")
+    starts = range(0, evaluator.extent.documents, _ROWS_PER_CHUNK)
+    return (tally(start, _ROWS_PER_CHUNK, iter(())) for start in starts)
 
 
 def gaps_of(alignment: Alignment, differing: Mask) -> Floats:

@@ -140,7 +140,8 @@ def diff(
     """Compares every cell of two sides, and proves the causes where both have a formula."""
     formulas = [side.numbers for side in (first, second) if isinstance(side.numbers, Formula)]
     given = [side for side in (first, second) if isinstance(side.numbers, Matrix)]
-    tally = compare(evaluator, first.numbers, second.numbers, tolerance)
+    known = first.agreement or second.agreement
+    tally = known or compare(evaluator, first.numbers, second.numbers, tolerance)
     worst_docs = list(dict.fromkeys(gap.doc for gap in tally.worst))
     sample = Sample.spread(evaluator, SAMPLE_DOCUMENTS)
     on_sample = first.matrix(sample), second.matrix(sample)

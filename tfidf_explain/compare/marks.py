@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
@@ -52,7 +54,10 @@ def mark_up(
 
 def _mark_up(evaluator: Evaluator, document: Document, formula: Formula) -> MarkedDocument:
     content, analyzer = document.content, Analyzer.of(formula)
-    every = content.split(maxsplit=_WORDS_MARKED) if isinstance(content, str) else content
+    found = (
+        (word[0] for word in re.finditer(r"\S+", content)) if isinstance(content, str) else content
+    )
+    every = list(islice(found, _WORDS_MARKED + 1))
     words = [word[:_CHARACTERS_PER_WORD] for word in every[:_WORDS_MARKED]]
     joined: Callable[[list[str]], Content] = " ".join if isinstance(content, str) else tuple
     # A word's terms are those that it adds to the words before it, whatever the chain does.

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tfidf_explain.arrays import Strings
+from tfidf_explain.compare.cells import Tally
 from tfidf_explain.compare.match import Match
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.evaluator import Evaluator
@@ -28,6 +29,8 @@ class Side:
     """Where no formula gives them all, what they do establish."""
     column_order: str | None = None
     """For unnamed columns that are not in the other side's order, the order that they are in."""
+    agreement: Tally | None = None
+    """For weights that were read and found equal to the other side's, that comparison."""
 
     @classmethod
     def of(cls, formula: Formula) -> Side:

@@ -66,7 +66,14 @@ class Counts:
 
     def with_cells(self, rows: Ints, terms: Sequence[str]) -> tuple[Counts, Ints]:
         """The same counts with these cells present, as zeros if need be, and where each one is."""
-        all_terms, (_, columns) = arrays.unite([self.terms, arrays.strings(terms)])
+        wanted, all_terms = arrays.strings(terms), self.terms
+        columns = arrays.find(wanted, all_terms)
+        if (columns < 0).any():
+            all_terms, (_, columns) = arrays.unite([all_terms, wanted])
+        keys, own = arrays.cell_keys(rows, columns), np.append(self.keys(), -1)
+        cells = np.searchsorted(own[:-1], keys)
+        if (own[cells] == keys).all():
+            return self, cells
         wider = Counts.tally(
             all_terms,
             np.concatenate([self.rows, rows]),
@@ -74,7 +81,7 @@ class Counts:
             self.n_rows,
             np.concatenate([self.counts, np.zeros(len(rows), np.int64)]),
         )
-        return wider, np.searchsorted(wider.keys(), arrays.cell_keys(rows, columns))
+        return wider, np.searchsorted(wider.keys(), keys)
 
     def pick(self, rows: Ints) -> Counts:
         """These rows alone, over the terms that they have."""

@@ -32,7 +32,7 @@ from tfidf_explain.counting.merging import Merger
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.counting.stored import StoredCorpus
 from tfidf_explain.counting.term_documents import TermDocuments, TermSpellings
-from tfidf_explain.counting.workers import BLOCK_BYTES, Workers
+from tfidf_explain.counting.workers import Workers
 from tfidf_explain.errors import FormulaError, InputError
 from tfidf_explain.read.corpus.documents import Document, batch_of, document_at
 from tfidf_explain.read.corpus.model import Batch, Block, Corpus
@@ -41,7 +41,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _KEPT_BYTES = 48 << 20  # a corpus up to this size is read and split only once
-_FEW_DOCUMENTS = 3_000
+_FEW_DOCUMENTS, _FEW_BYTES = 3_000, 4 << 20
 
 
 class CorpusScanner:
@@ -109,14 +109,14 @@ class CorpusScanner:
                 numbers = changed.setdefault(form, [])
                 numbers += (rows[: _FEW_DOCUMENTS - len(numbers)] + before + 1).tolist()
             size_not_ascii += counted.size_not_ascii
-            if size_not_ascii <= BLOCK_BYTES:
+            if size_not_ascii <= _FEW_BYTES:
                 not_ascii += (counted.rows_not_ascii + before + 1).tolist()
             extents.append(extents[-1] + extent)
             self._workers.progress("Counting", min(1, extents[-1].size / max(self.corpus.size, 1)))
         if not extents[-1].documents:
             raise InputError(f"{self.corpus.name} holds no documents.")
         self._extents = extents
-        are_few = size_not_ascii <= min(BLOCK_BYTES, extents[-1].size // 8)
+        are_few = size_not_ascii <= min(_FEW_BYTES, extents[-1].size // 8)
         self._not_ascii = not_ascii if are_few and not extents[-1].has_tokens else None
         self._not_in_form |= {
             form: few for form, few in changed.items() if len(few) < _FEW_DOCUMENTS

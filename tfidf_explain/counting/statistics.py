@@ -17,17 +17,20 @@ from tfidf_explain.counting.counts import Counts
 from tfidf_explain.formula.values import Hashing
 
 _FEW = 32
+_SIEVED_BELOW = 4  # terms are sieved if the vocabulary is this many times as large
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def _marks_of(terms: Strings) -> Any:
-    """A 16-bit hash of each term's first and last eight bytes."""
-    offsets = arrays.offsets_in(terms)
-    padded, offsets = np.pad(arrays.bytes_in(terms), 8), offsets - offsets[0]
+def _hashes_of(terms: Strings) -> Any:
+    """A 32-bit hash of each term's first and last eight bytes."""
+    offsets, data = arrays.offsets_in(terms), arrays.bytes_in(terms)
+    padded, offsets = np.zeros(len(data) + 16, np.uint8), offsets - offsets[0]
+    padded[8:-8] = data
     eights = np.ndarray(len(padded) - 7, "<u8", padded.data, strides=(1,))
     beyond = (64 - 8 * np.minimum(np.diff(offsets), 8)).astype(np.uint64)
     heads, tails = eights[8:][offsets[:-1]] << beyond, eights[offsets[1:]] >> beyond
-    return (((heads ^ heads >> 32) * _MIXER + tails) * _MIXER >> 48).astype(np.uint16)
+    mixed = (heads ^ heads >> 32) * _MIXER + tails
+    return ((mixed ^ mixed >> 32) * _MIXER >> 32).astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,14 +84,14 @@ class Statistics:
         )
 
     def find(self, terms: Strings) -> Ints:
-        """The index of each term, or -1. For a few, hashing the whole vocabulary again each time
-        would take longer than all the weighing, so a sieve first leaves those that could be it."""
-        if len(terms) * _FEW >= len(self.terms):
+        """The index of each term, or -1. Hashing the whole vocabulary again for each block would
+        take longer than all the weighing, so a sieve first leaves those that could be wanted."""
+        if len(terms) * _SIEVED_BELOW >= len(self.terms):
             return arrays.find(terms, self.terms)
-        by_mark, marks = self._by_mark
-        wanted = np.array(sorted(set(_marks_of(terms).tolist())), np.uint16)
-        starts, stops = np.searchsorted(marks, wanted), np.searchsorted(marks, wanted, "right")
-        likely = by_mark[arrays.ranges(starts, stops - starts)]
+        wanted = np.sort(_hashes_of(terms)) << 32
+        wanted = wanted[np.diff(wanted, prepend=wanted[:1] - 1) != 0]
+        starts, stops = (np.searchsorted(self._sieve, x) for x in (wanted, wanted | 2**32 - 1))
+        likely = np.sort(self._sieve[arrays.ranges(starts, stops - starts)].astype(np.int32))
         found: Ints = np.append(likely, -1)[arrays.find(terms, arrays.take(self.terms, likely))]
         return found
 
@@ -105,10 +108,11 @@ class Statistics:
         return arrays.sort_order(self.terms)
 
     @cached_property
-    def _by_mark(self) -> tuple[Ints, Any]:
-        marks = _marks_of(self.terms)
-        order = np.argsort(marks, kind="stable")
-        return order, marks[order]
+    def _sieve(self) -> Ints:
+        """Each term's hash in the high 32 bits and its index in the low ones, sorted."""
+        keys: Ints = _hashes_of(self.terms) << 32 | np.arange(len(self.terms))
+        keys.sort()
+        return keys
 
     def exchanging(self, old: Statistics, new: Statistics) -> Statistics:
         """With some documents counted in another way. New terms come last."""

@@ -16,7 +16,7 @@ from tfidf_explain.errors import require_count
 T = TypeVar("T")
 R = TypeVar("R")
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 2 << 20
 _SMALLEST_BLOCK_BYTES = 256 << 10
 
 Progress = Callable[[str, float], None]

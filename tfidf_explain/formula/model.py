@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from tfidf_explain.errors import FormulaError, suggest
@@ -329,9 +330,20 @@ class Formula:
 
     def __post_init__(self) -> None:
         # A detail that nothing reads must not make two formulas unequal.
+        state = vars(self)
         for name, default in _DETAIL_DEFAULTS.items():
-            if getattr(self, name) != default and not self.reads(name):
-                object.__setattr__(self, name, default)
+            if state[name] is not default and not self.reads(name):
+                state[name] = default
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.values(), "origin": self.origin}  # a hash holds in one process only
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(_ALL_VALUES(self))
 
     @property
     def hashing(self) -> Hashing | None:
@@ -358,8 +370,8 @@ class Formula:
         copy = object.__new__(Formula)  # a search makes thousands, and `__init__` is slow
         state = vars(copy)
         state.update(vars(self), **values)
-        state.pop("changes", None)
-        state.pop("text", None)
+        for cached in ("changes", "text", "_hash"):
+            state.pop(cached, None)
         assert len(state) == len(PARAMETERS) + 1, "not a parameter"
         copy.__post_init__()
         return copy
@@ -384,8 +396,11 @@ class Formula:
         """
         return [
             name
-            for name in PARAMETERS
-            if getattr(self, name) != getattr(other, name)
+            for name, ours, theirs in zip(
+                PARAMETERS, _ALL_VALUES(self), _ALL_VALUES(other), strict=True
+            )
+            if ours is not theirs
+            and ours != theirs
             and self.reads(name)
             and other.reads(name)
             and (scoring or PARAMETERS[name].stage != SCORING)
@@ -418,6 +433,7 @@ PARAMETERS: dict[str, Parameter] = {
     each.name: each.metadata["parameter"] for each in dataclasses.fields(Formula) if each.metadata
 }
 _NAMES_IN = {stage: [n for n, p in PARAMETERS.items() if p.stage == stage] for stage in STAGES}
+_ALL_VALUES = attrgetter(*PARAMETERS)
 DEFAULTS = {name: parameter.default for name, parameter in PARAMETERS.items()}
 _DETAIL_DEFAULTS = {name: p.default for name, p in PARAMETERS.items() if p.matters_if}
 

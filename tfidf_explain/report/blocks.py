@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from tfidf_explain.commands.explain.combinations import Combinations
-from tfidf_explain.commands.explain.grid import Grid, GridCell
-from tfidf_explain.compare.cells import Gap
-from tfidf_explain.compare.marks import MarkedDocument
+if TYPE_CHECKING:
+    from tfidf_explain.commands.explain.combinations import Combinations
+    from tfidf_explain.commands.explain.grid import Grid, GridCell
+    from tfidf_explain.compare.cells import Gap
+    from tfidf_explain.compare.marks import MarkedDocument
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,8 @@ def _widths(
     """Narrows the widest column of text until the table fits. None if it cannot."""
     room -= _GUTTER * (len(columns) - 1)
     widths = [min(max(cell.width for cell in column), room + 1) for column in columns]
+    if sum(widths) <= room:
+        return widths
     least = [
         width
         if place in numeric

@@ -100,12 +100,14 @@ def whole_matrix(evaluator: Evaluator, formula: Formula) -> Matrix:
     refuse_as_library(evaluator, formula)
     terms = _columns(evaluator, formula)
 
+    statistics = evaluator.statistics(Analyzer.of(formula).unhashed)
+    column_of = arrays.find(statistics.terms, terms)
+
     def listed(_: int, weighting: Weighting) -> Matrix:
         matrix = Matrix.of(weighting)
-        return matrix.renumbered(terms, arrays.find(matrix.terms, terms))
+        return matrix.renumbered(terms, column_of[statistics.find(matrix.terms)])
 
     # Filled in place, since joining the parts at the end would need the memory twice.
-    statistics = evaluator.statistics(Analyzer.of(formula).unhashed)
     most = int(np.minimum(statistics.df, statistics.n_counted).sum())
     columns, values = np.empty(most, np.int32), np.empty(most, formula.dtype)
     sizes, filled = [], 0

@@ -12,7 +12,7 @@ from tfidf_explain.commands.identify.rows import wrong_shape
 from tfidf_explain.commands.identify.search import Search
 from tfidf_explain.commands.identify.slips import ADVICE
 from tfidf_explain.commands.identify.weights import WholeMatrix
-from tfidf_explain.compare.cells import compare
+from tfidf_explain.compare.cells import agreement
 from tfidf_explain.compare.match import APPROXIMATE, Match, Slip
 from tfidf_explain.compare.side import Side
 from tfidf_explain.errors import InputError
@@ -68,10 +68,8 @@ def read_as_side(
 
     if tolerance:
         for each in plain:
-            if not compare(
-                evaluator, each.matrix, other, tolerance, in_depth=False
-            ).cells_differing:
-                return side(each, each.interpretation)
+            if tally := agreement(evaluator, each.matrix, other, tolerance):
+                return replace(side(each, each.interpretation), agreement=tally)
     rounded = as_rounded(observed)
     searched = wholes if rounded is observed else whole_readings(rounded)
     found = find(Search(evaluator, other), searched, probe())

@@ -64,7 +64,8 @@ def labellings(
 def _labelled(placed: Placed, labels: Sequence[str], interpretation: Interpretation) -> Placed:
     matrix = placed.matrix
     axis = Axis(matrix.column_axis.size, tuple(labels))
-    moved = replace(matrix, column_axis=axis, columns=matrix.columns % max(len(labels), 1))
+    columns = matrix.columns if matrix.complete else matrix.columns % max(len(labels), 1)
+    moved = replace(matrix, column_axis=axis, columns=columns)
     return Placed(moved, placed.interpretation.then(interpretation))
 
 

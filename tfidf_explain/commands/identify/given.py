@@ -9,6 +9,7 @@ import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.arrays import Ints, Mask
 from tfidf_explain.commands.identify.columns import labellings
 from tfidf_explain.commands.identify.countings import CHANGE_BITS, SMALL_BYTES
 from tfidf_explain.commands.identify.evidence import Interpretation
@@ -173,11 +174,10 @@ def _as_matrix(evaluator: Evaluator, observed: ObservedMatrix) -> Matrix:
         twice = terms[int(np.bincount(column).argmax())].as_py()
         raise InputError(f"{observed.name} has two columns for the term {twice!r}.")
     [pool] = arrays.find(arrays.strings([POOL]), terms)
-    cells = np.flatnonzero(
-        (observed.columns != pool) & ((observed.values != 0) | (not observed.complete))
-    )
-    if (np.diff(observed.rows) < 0).any():
-        cells = cells[np.argsort(observed.rows[cells], kind="stable")]
+    is_listed = (observed.columns != pool) & ((observed.values != 0) | (not observed.complete))
+    cells: Ints | Mask | slice = arrays.selection(is_listed)
+    if (observed.rows[1:] < observed.rows[:-1]).any():
+        cells = np.flatnonzero(is_listed)[np.argsort(observed.rows[cells], kind="stable")]
     offsets = np.searchsorted(observed.rows[cells], np.arange(evaluator.extent.documents + 1))
     # Whole numbers throughout are counts, not weights rounded to no decimals.
     is_rounded = observed.units.any() and (observed.values != np.rint(observed.values)).any()
@@ -187,7 +187,7 @@ def _as_matrix(evaluator: Evaluator, observed: ObservedMatrix) -> Matrix:
         terms,
         offsets,
         observed.columns[cells],
-        observed.values[cells].astype(float),
+        np.asarray(observed.values[cells], float),
         units,
         zero_unit,
     )

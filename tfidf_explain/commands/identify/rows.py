@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import takewhile
 
 import numpy as np
 
+from tfidf_explain import arrays
 from tfidf_explain.analysis.transforms import fold, without_accents
 from tfidf_explain.arrays import Ints
 from tfidf_explain.commands.identify.evidence import Interpretation
@@ -68,7 +68,7 @@ def placements(evaluator: Evaluator, observed: ObservedMatrix) -> list[Placed]:
 
 
 def _moved(matrix: ObservedMatrix, rows: Ints, interpretation: Interpretation) -> Placed:
-    kept = rows >= 0
+    kept = arrays.selection(rows >= 0)
     cells = {name: getattr(matrix, name)[kept] for name in ("columns", "values", "units")}
     complete = matrix.complete and not interpretation.is_one_row
     return Placed(replace(matrix, rows=rows[kept], complete=complete, **cells), interpretation)
@@ -122,11 +122,13 @@ def _likeness_to_terms(axis: Axis, indexes: Ints, text: str) -> float:
 
 @lru_cache(maxsize=2)  # a matrix's two axes, each asked about several times
 def _numbers(labels: tuple[str, ...]) -> Ints | None:
-    parts = list(takewhile(bool, map(_NUMBERED.fullmatch, map(str.strip, labels))))
-    if not parts or len(parts) < len(labels) or len({part[1] for part in parts if part}) > 1:
+    """The labels' numbers, if they are all different and all follow the same word or none."""
+    first = _NUMBERED.fullmatch(labels[0].strip()) if labels else None
+    if first is None:
         return None
-    numbers = np.array([int(part[2]) for part in parts if part])
-    return numbers if len(np.unique(numbers)) == len(numbers) else None
+    parts = map(_NUMBERED.fullmatch, map(str.strip, labels))
+    numbers = [int(part[2]) for part in parts if part and part[1] == first[1]]
+    return np.array(numbers) if len(set(numbers)) == len(labels) else None
 
 
 def _rows(evaluator: Evaluator, matrix: ObservedMatrix) -> Iterator[tuple[Ints, Interpretation]]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tfidf_explain import limits
-from tfidf_explain.arrays import Floats, Ints, Mask
+from tfidf_explain.arrays import Floats, Ints, Mask, selection
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.read.matrix.printed import Printed, units_of
@@ -50,7 +50,8 @@ def matrix_of(
     if blank is not None and blank.any() and _mean_absent(blank, rows, columns, values):
         values = np.where(blank, 0, values)
         form += ", with empty or NaN cells as absent"
-    if complete and not (kept := values != 0).all():
+    if complete:
+        kept = selection(values != 0)
         rows, columns, values, units = rows[kept], columns[kept], values[kept], units[kept]
     return ObservedMatrix(
         name,

@@ -18,6 +18,7 @@ from tfidf_explain.arrays import (
     encode,
     offsets_in,
     rows_at,
+    selection,
     strings,
     take,
     to_numpy,
@@ -129,7 +130,7 @@ def units_of(printed: Printed) -> Floats:
     is_telling = is_finite & (values != 0)
     if not is_telling.any():
         return np.where(is_finite, _unit(decimals), 0)
-    telling = slice(None) if is_telling.all() else is_telling
+    telling = selection(is_telling)
     sizes, places = np.abs(values[telling]), decimals[telling]
     logs = np.log10(sizes)
     leading = np.floor(logs, out=logs).astype(np.int16) + 1

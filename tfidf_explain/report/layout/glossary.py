@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.variables import MEANINGS
-from tfidf_explain.presets import all_presets
+from tfidf_explain.presets import find_preset
 from tfidf_explain.report.blocks import Block, Inline, Paragraph, Span
 
 _BASICS = (
@@ -40,7 +40,7 @@ def glossary(formulas: Sequence[Formula], also: Sequence[str] = ()) -> Iterator[
 def books(formulas: Sequence[Formula]) -> list[Inline]:
     """A sentence, after a space, that says which book each such formula is from."""
     names = dict.fromkeys(each.origin.preset for each in formulas if each.origin)
-    presets = [all_presets()[name] for name in names if name in all_presets()]
+    presets = [find_preset(name) for name in names]
     sentences: list[list[Inline]] = [
         [Span(each.name, "formula"), Span(f" follows {_uncapitalised(each.summary)}.", "faint")]
         for each in presets
