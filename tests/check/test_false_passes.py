@@ -63,6 +63,23 @@ def test_nan_fails_every_kind_of_check_even_where_both_sides_have_it(tmp_path):
     assert not baseline.exists()
 
 
+def test_an_export_fails_with_nan_where_the_formula_has_it_too(cli):
+    rows = ["aa,bb,cc,dd", "1,1,1,0", "nan,0,0,0", ",".join([str(0.5**0.5)] * 4)]
+    corpus, export = cli.write("c.txt", ["aa bb cc", "aa", "aa bb cc dd"]), cli.write("m.csv", rows)
+    code, result = cli.check(corpus, "--formula", NAN_IN_ROW_2, "--matrix", export)
+    assert (code, {each["rule"] for each in result["findings"]}) == (1, {"nan-weights"})
+
+
+def test_keras_own_order_of_columns_passes(cli):
+    # Tokenizer.texts_to_matrix: a spare column, then the commonest word first.
+    documents, df = ["bb aa bb", "bb cc cc", "bb cc"], np.array([0, 3, 2, 1])
+    counts = np.array([[0, 2, 0, 1], [0, 1, 2, 0], [0, 1, 1, 0]])
+    tf = np.where(counts, 1 + np.log(np.maximum(counts, 1)), 0)
+    np.save("m.npy", tf * np.log(1 + 3 / (1 + df)))
+    arguments = "--formula", "keras_legacy", "--matrix", "m.npy"
+    assert cli.check(cli.write("c.txt", documents), *arguments)[0] == 0
+
+
 @pytest.mark.parametrize("name", ["m.npy", "m.csv"])
 def test_an_export_with_a_nan_row_fails_and_the_row_is_named(cli, name):
     documents = [*PETS, "a"]

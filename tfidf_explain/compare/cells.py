@@ -47,6 +47,7 @@ class Tally:
     documents_not_rescaled: int = 0
     """Documents in which b / a is not one positive number."""
     top_term_changes: int = 0
+    has_nan: bool = False
 
     def __add__(self, other: Tally) -> Tally:
         return Tally(
@@ -59,6 +60,7 @@ class Tally:
             (min(self.ratios[0], other.ratios[0]), max(self.ratios[1], other.ratios[1])),
             self.documents_not_rescaled + other.documents_not_rescaled,
             self.top_term_changes + other.top_term_changes,
+            self.has_nan or other.has_nan,
         )
 
     @property
@@ -141,6 +143,7 @@ def _tally(alignment: Alignment, first_row: int, tolerance: Tolerance, in_depth:
         max_gap=float(gaps.max(initial=0)),
         max_relative_gap=float(relative.max(initial=0, where=gaps > tolerance.atol)),
         worst=_worst(alignment, np.where(differing, gaps, -1), first_row),
+        has_nan=bool(np.isnan(a).any() or np.isnan(b).any()),
     )
     return tally + _impact(alignment, tolerance) if in_depth else tally
 

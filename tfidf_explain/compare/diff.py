@@ -90,6 +90,8 @@ class Diff:
     documents_differing: int
     max_gap: float
     max_relative_gap: float
+    has_nan: bool
+    """Whether a cell of either side is NaN. Two NaNs do not count as differing."""
     worst: tuple[Gap, ...]
     only_in_a: OneSided
     only_in_b: OneSided
@@ -165,6 +167,7 @@ def diff(
         documents_differing=tally.documents_differing,
         max_gap=tally.max_gap,
         max_relative_gap=tally.max_relative_gap,
+        has_nan=tally.has_nan,
         worst=tally.worst,
         only_in_a=_one_sided(terms_a, terms_b),
         only_in_b=_one_sided(terms_b, terms_a),

@@ -6,11 +6,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
-from tfidf_explain.arrays import Mask
 from tfidf_explain.commands.check.common import faults, faults_of, finding, nan_rows, no_weights
 from tfidf_explain.commands.check.result import Finding, Invocation, Outcome
 from tfidf_explain.commands.check.rules import NOTHING_COMPARED, PARITY
@@ -28,25 +26,16 @@ from tfidf_explain.weighting.summary import CorpusSummary, notes_on
 PAST_FLOAT32 = Tolerance(rtol=1e-5, atol=1e-7)
 
 
-class _NanDiffers(Tolerance):
-    """A tolerance under which NaN equals nothing, so that a pass needs no second look for it."""
-
-    def differ(self, a: Any, b: Any, slack: Any = 0.0) -> Mask:
-        differs: Mask = super().differ(a, b, slack) | np.isnan(a)
-        return differs
-
-
 def check_parity(
     evaluator: Evaluator, a: Side, b: Side, tolerance: Tolerance, vocabulary_file: str | None
 ) -> Outcome:
     """Fails where a cell of the two sides differs or is NaN, or where no cell has a weight."""
-    result = diff(evaluator, a, b, _NanDiffers(**vars(tolerance)))
+    result = diff(evaluator, a, b, tolerance)
     keywords = {**vars(tolerance), "vocabulary": vocabulary_file}
     again = Invocation("diff", result.corpus, keywords, (_as_argument(a), _as_argument(b)))
     findings = [*faults(result.corpus, result.verifications), *_other_order(a, b, again)]
-    if result.cells_differing and (nans := _nans(evaluator, (a, b), again)):
-        findings += nans
-        result = diff(evaluator, a, b, tolerance)
+    if result.has_nan:
+        findings += _nans(evaluator, (a, b), again)
     if result.cells_differing:
         findings.append(_difference(evaluator, result, again))
     elif not any(map(any, result.points)) and not any(

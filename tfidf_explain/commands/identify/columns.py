@@ -246,7 +246,7 @@ def _orders(
         after_spare = arrays.concat([arrays.strings([POOL]), by(-cf, order)])
         yield (
             "commonest first after one spare column, as Keras does",
-            ("keras", "keras_tokenizer"),
+            ("keras", "keras_legacy"),
             after_spare,
         )
 
