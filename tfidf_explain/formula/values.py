@@ -185,9 +185,10 @@ def is_opaque(value: object) -> bool:
     )
 
 
-def stop_list_names() -> list[str]:
+@cache
+def stop_list_names() -> tuple[str, ...]:
     """The names of the stop lists that ship with the package."""
-    return sorted(path.stem for path in STOP_LISTS.glob("*.txt"))
+    return tuple(sorted(path.stem for path in STOP_LISTS.glob("*.txt")))
 
 
 @cache

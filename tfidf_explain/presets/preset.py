@@ -140,10 +140,18 @@ class Preset:
         )
         return formula.replace(origin=origin)
 
-    def _settings(self, own: Setting, ours: Setting) -> Settings:
-        values = {
-            name: readers.read(name, own.get(name, argument.default), argument.reader)
+    @cached_property
+    def _defaults(self) -> dict[str, Any]:
+        return {
+            name: readers.read(name, argument.default, argument.reader)
             for name, argument in self.arguments.items()
+        }
+
+    def _settings(self, own: Setting, ours: Setting) -> Settings:
+        values = self._defaults | {
+            name: readers.read(name, own[name], argument.reader)
+            for name, argument in self.arguments.items()
+            if name in own
         }
         return self.settings(Arguments(**values, given=own.keys(), parameters=ours.keys()))
 

@@ -161,7 +161,7 @@ class Evidence(ABC):
     def errors(self, predicted: Floats) -> Floats:
         """How far off each prediction is. The last axis may stop short of all the values."""
         values = self.values[: predicted.shape[-1]]
-        errors: Floats = np.nan_to_num(np.abs(predicted - values), nan=np.inf, posinf=np.inf)
+        errors: Floats = np.fmin(np.abs(predicted - values), np.inf)  # NaN is infinitely far
         if not np.isfinite(values).all():
             errors[(predicted == values) | (np.isnan(predicted) & np.isnan(values))] = 0
         return errors

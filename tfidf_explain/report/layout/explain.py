@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tfidf_explain.commands.explain.explanation import ExplainedCell, ExplainedTerm, Explanation
 from tfidf_explain.formula.model import PARAMETERS
-from tfidf_explain.presets import all_presets
+from tfidf_explain.presets import find_preset
 from tfidf_explain.presets.sklearn import is_sklearn
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
@@ -120,7 +120,7 @@ def _cell(
 def _is_about_sklearn(result: Explanation) -> bool:
     """Whether to show scikit-learn's switches, which say nothing about another library."""
     presets = [each.origin.preset for each in result.formulas if each.origin]
-    books = [name for name in presets if name in all_presets() and all_presets()[name].is_book]
+    books = [name for name in presets if find_preset(name).is_book]
     return len(books) + sum(map(is_sklearn, result.formulas)) == len(result.formulas)
 
 
