@@ -8,7 +8,7 @@ from pathlib import Path
 from tfidf_explain.api.inputs import evaluator_of
 from tfidf_explain.cli import main
 from tfidf_explain.presets.parsing import parse_formula
-from tfidf_explain.read.corpus import open_corpus
+from tfidf_explain.read.corpus.opening import open_corpus
 from tfidf_explain.weighting.matrix import whole_matrix
 
 ROOT = Path(__file__).parents[1]

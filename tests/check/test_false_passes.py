@@ -18,7 +18,7 @@ from tfidf_explain.api.inputs import evaluator_of
 from tfidf_explain.commands.check.parity import PAST_FLOAT32, check_parity
 from tfidf_explain.compare.side import Side
 from tfidf_explain.presets.parsing import parse_formula
-from tfidf_explain.read.corpus import open_corpus
+from tfidf_explain.read.corpus.opening import open_corpus
 from tfidf_explain.report import files
 
 PETS = ["the cat sat on the mat", "the dog chased the cat", "a bird sang"]

@@ -13,7 +13,7 @@ from tfidf_explain.compare import matrix_walk
 from tfidf_explain.compare.proof import Proof
 from tfidf_explain.presets import all_presets
 from tfidf_explain.presets.parsing import parse_formula
-from tfidf_explain.read.corpus import open_corpus
+from tfidf_explain.read.corpus.opening import open_corpus
 from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.sample import Sample
 

@@ -16,7 +16,7 @@ from tfidf_explain.compare.fixes import fixes
 from tfidf_explain.compare.proof import Proof
 from tfidf_explain.presets import all_presets
 from tfidf_explain.presets.parsing import parse_formula
-from tfidf_explain.read.corpus import open_corpus
+from tfidf_explain.read.corpus.opening import open_corpus
 from tfidf_explain.weighting.sample import Sample
 
 MESSY = corpus("messy")

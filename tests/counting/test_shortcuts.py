@@ -17,7 +17,7 @@ from tfidf_explain.counting.scanner import CorpusScanner
 from tfidf_explain.counting.workers import Workers
 from tfidf_explain.formula.values import Cut
 from tfidf_explain.presets.parsing import parse_formula
-from tfidf_explain.read.corpus import open_corpus
+from tfidf_explain.read.corpus.opening import open_corpus
 
 EVERY_CHARACTER = [chr(c) for c in range(sys.maxunicode + 1) if not 0xD800 <= c < 0xE000]
 

@@ -9,7 +9,7 @@ from tfidf_explain import custom, diff, explain, score
 from tfidf_explain.api.inputs import evaluator_of
 from tfidf_explain.models.idf_moves import idf_moves
 from tfidf_explain.models.recovery import recover
-from tfidf_explain.read.corpus import open_corpus
+from tfidf_explain.read.corpus.opening import open_corpus
 
 
 @pytest.mark.parametrize("n_docs", [6, 11, 99, 1500])

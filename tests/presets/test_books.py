@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import weights_of
-from tfidf_explain.read.corpus import read_counts
+from tfidf_explain.read.corpus.counts import read_counts
 
 
 def assert_printed(actual, printed):

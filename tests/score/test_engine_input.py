@@ -14,6 +14,8 @@ import pytest
 from tests.report.reading import OWN_TAGS, parse_markdown
 from tests.score.test_engine import FILES, RECORDED
 from tests.score.test_engine_by_hand import es7, hit, node, search, total
+from tests.support import run_main
+from tfidf_explain import score
 from tfidf_explain.api.engine import explain_engine_output as explain
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.engine import model
@@ -171,3 +173,23 @@ def test_damaged_output_gives_a_report_or_a_refusal():
                 assert str(result) and result.to_markdown() and result.to_html()
             reports += 1
     assert reports > 100
+
+
+@pytest.mark.parametrize(
+    ("flags", "keywords"),
+    [
+        ([__file__], {"corpus": ["a"]}),
+        (["--text", "a"], {"text": "a"}),
+        (["--query", "a"], {"query": "a"}),
+        (["--like", "1"], {"like": 1}),
+        (["--doc", "1"], {"docs": 1}),
+        (["-f", "sklearn"], {"formulas": "sklearn"}),
+    ],
+)
+def test_an_explanation_takes_no_corpus_query_or_formula(flags, keywords, tmp_path, capsys):
+    (path := tmp_path / "response.json").write_text(JSON)
+    assert run_main(capsys, "score", "--explanation", str(path))[0] == 0
+    code, _, error = run_main(capsys, "score", "--explanation", str(path), *flags)
+    assert code == 2 and "stands alone" in error
+    with pytest.raises(InputError, match="stands alone"):
+        score(explanation=JSON, **keywords)

@@ -13,7 +13,7 @@ from tfidf_explain.commands.score.engine import result
 from tfidf_explain.commands.score.engine.explaining import explain_hits
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.engine import read_hits
-from tfidf_explain.read.engine.model import MAX_BYTES, Hit, too_large
+from tfidf_explain.read.engine.model import MAX_BYTES, EngineHit, too_large
 from tfidf_explain.read.source import reading
 from tfidf_explain.report.files import read_whole
 
@@ -46,7 +46,7 @@ def explain_engine_output(explanations: object, encoding: str | None = None) -> 
     return EngineExplanations.of(explain_hits(hits))
 
 
-def _hits(item: object, name: str, encoding: str) -> list[Hit]:
+def _hits(item: object, name: str, encoding: str) -> list[EngineHit]:
     item = getattr(item, "body", item)  # where Elasticsearch's client keeps the parsed response
     if isinstance(item, os.PathLike) or (isinstance(item, str) and _is_path(item)):
         path = os.fsdecode(item)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from tfidf_explain.api.inputs import evaluator_of
-from tfidf_explain.commands.identify.finding import Found, find
+from tfidf_explain.commands.identify.finding import SearchResult, find
 from tfidf_explain.commands.identify.given import as_rounded, of_matrix
 from tfidf_explain.commands.identify.probe import probe_corpus
 from tfidf_explain.commands.identify.search import Search
 from tfidf_explain.errors import InputError, TfidfExplainError
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.read.corpus import open_corpus
 from tfidf_explain.read.corpus.documents import contents_of
+from tfidf_explain.read.corpus.opening import open_corpus
 from tfidf_explain.read.matrix import ObservedMatrix
 from tfidf_explain.read.matrix.functions import MatrixFunction
 from tfidf_explain.weighting.evaluator import Evaluator
@@ -29,7 +29,7 @@ def matrix_of(evaluator: Evaluator, given: ObservedMatrix | MatrixFunction) -> O
 
 def probed(
     evaluator: Evaluator, given: ObservedMatrix | MatrixFunction, expected: Formula
-) -> Found | None:
+) -> SearchResult | None:
     """What a function's weights for the probe corpus show. None if it cannot take that corpus."""
     if isinstance(given, ObservedMatrix):
         return None

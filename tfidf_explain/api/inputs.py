@@ -22,7 +22,9 @@ from tfidf_explain.formula.values import Documents, FitSource, StoredCounts, fit
 from tfidf_explain.models.live import formula_of, is_model
 from tfidf_explain.models.saved import is_saved_model, load_formula
 from tfidf_explain.presets.parsing import parse_formula
-from tfidf_explain.read.corpus import Corpus, ReadOptions, open_corpus
+from tfidf_explain.read.corpus.model import Corpus
+from tfidf_explain.read.corpus.opening import open_corpus
+from tfidf_explain.read.options import ReadOptions
 from tfidf_explain.weighting.evaluator import Evaluator
 
 if TYPE_CHECKING:

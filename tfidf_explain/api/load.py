@@ -9,7 +9,8 @@ from pathlib import Path
 from tfidf_explain.api.inputs import CorpusLike
 from tfidf_explain.counting.loaded import LoadedCorpus, stamp_of
 from tfidf_explain.counting.workers import Workers
-from tfidf_explain.read.corpus import ReadOptions, open_corpus
+from tfidf_explain.read.corpus.opening import open_corpus
+from tfidf_explain.read.options import ReadOptions
 
 
 def load(

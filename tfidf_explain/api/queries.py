@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.corpus import ReadOptions, open_corpus
 from tfidf_explain.read.corpus.documents import contents_of
+from tfidf_explain.read.corpus.opening import open_corpus
+from tfidf_explain.read.options import ReadOptions
 from tfidf_explain.scoring.query import Query
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.sample import document_numbers

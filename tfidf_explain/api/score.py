@@ -63,7 +63,8 @@ def score(
     if explanation is not None:
         from tfidf_explain.api.engine import explain_engine_output
 
-        if any(given is not None for given in (corpus, query, docs, formulas, like)):
+        lists = map(inputs.several, (options.get("text"), docs, formulas))
+        if any(lists) or any(given is not None for given in (corpus, query, like)):
             raise InputError("--explanation holds its own counts and formula, so it stands alone.")
         return explain_engine_output(explanation, options.get("encoding"))
     require_count("--top", top)

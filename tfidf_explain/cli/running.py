@@ -95,6 +95,8 @@ def _corpus(flags: dict[str, Any]) -> Any:
         flags["text"] = texts
         return None
     if corpus is None:
+        if flags.get("explanation"):
+            return None
         message = "Missing argument CORPUS: a file, a folder, - for standard input, or --text."
         raise click.UsageError(message, click.get_current_context())
     if not os.path.lexists(corpus) and corpus != "-":

@@ -11,7 +11,6 @@ import tfidf_explain
 from tfidf_explain.cli import options
 from tfidf_explain.cli.own_formula import EPILOG
 from tfidf_explain.cli.running import run
-from tfidf_explain.errors import InputError
 from tfidf_explain.report.formats import REPORTS
 
 
@@ -54,13 +53,6 @@ from tfidf_explain.report.formats import REPORTS
 def command(**flags: Any) -> None:
     """Ranks the documents under each formula, derives a score term by term, and proves which
     parameters change the scores and the order."""
-    if not (files := flags.pop("explanation")):
-        run(tfidf_explain.score, REPORTS, flags, flags["formulas"])
-    elif any(
-        flags[name] for name in ("corpus", "text", "counts", "query", "like", "docs", "formulas")
-    ):
-        raise InputError("--explanation holds its own counts and formula, so it stands alone.")
-    else:
-        kept = {name: flags[name] for name in ("output", "format", "encoding")}
-        paths = [name if name == "-" else Path(name) for name in files]
-        run(tfidf_explain.score, REPORTS, kept | {"explanation": paths}, corpora=files)
+    files = flags["explanation"]
+    flags["explanation"] = [name if name == "-" else Path(name) for name in files] or None
+    run(tfidf_explain.score, REPORTS, flags, flags["formulas"], corpora=files)

@@ -77,7 +77,7 @@ def measure_and_run(job: Callable[[SplitBatch], R], block: Block) -> tuple[Exten
 
 
 @dataclass(frozen=True)
-class Counted:
+class BlockResult:
     """What one pass learns from one block."""
 
     statistics: dict[Analyzer, Statistics]
@@ -99,7 +99,7 @@ def count_block(
     terms_sought: Sequence[TermSpellings],
     keep_counts: bool,
     text: SplitBatch,
-) -> Counted:
+) -> BlockResult:
     """Counts a block under each analyzer, and notes where the terms sought are.
 
     The statistics of `known` analyzers are not needed.
@@ -114,7 +114,7 @@ def count_block(
     statistics = {each: Statistics.of(*each) for each in set(inputs.values())}
     forms = filter(None, {analyzer.value("unicode_form") for analyzer in analyzers})
     changed_by = counter.chain.rows_changed_by
-    return Counted(
+    return BlockResult(
         {analyzer: statistics[each] for analyzer, each in inputs.items()},
         TermDocuments.of_each(terms_sought, counts),
         {

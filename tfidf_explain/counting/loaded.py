@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tfidf_explain.analysis.memo import Memo
 from tfidf_explain.errors import InputError
+from tfidf_explain.phrases import counted
 from tfidf_explain.read.corpus.model import Corpus
 from tfidf_explain.read.options import ReadOptions
 
@@ -54,7 +55,7 @@ class LoadedCorpus(Corpus):
             raise InputError(f"{self.name} has changed since it was loaded.", "load it again")
 
     def __repr__(self) -> str:
-        return f"<loaded corpus {self.name}: {self.n_docs:,} document{'s' * (self.n_docs != 1)}>"
+        return f"<loaded corpus {self.name}: {counted(self.n_docs, 'document')}>"
 
 
 def stamp_of(path: str) -> dict[str, tuple[int, ...]]:

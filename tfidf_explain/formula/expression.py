@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 
 from tfidf_explain import limits
 from tfidf_explain.errors import FormulaError, suggest
+from tfidf_explain.phrases import shortened
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ def shorten(value: object, width: int = 70) -> str:
         text = repr(value)
     except ValueError:
         return "a number of thousands of digits"
-    return text if len(text) <= width else text[: width - 1] + "…"
+    return shortened(text, width)
 
 
 def parse_expression(text: str, variables: Collection[str]) -> Expression:

@@ -376,6 +376,10 @@ class Formula:
         copy.__post_init__()
         return copy
 
+    def fitted_on_corpus(self) -> Formula:
+        """The same formula, with N and df taken from the whole corpus and from nothing else."""
+        return self.replace(fit=DEFAULTS["fit"], shards=1)
+
     def custom(self, **written: Any) -> Formula:
         """The same formula with other values, given as they are written in formula text."""
         values = read_parameters(written)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tfidf_explain.hazards.subject import DocumentBatch, Hits, Subject
+from tfidf_explain.phrases import shortened
 
 ERROR, NOTE = "error", "note"
 EXAMPLES = 5
@@ -58,11 +59,6 @@ def rule(
     return lambda inspect: Rule(name, severity, summary, explanation, fix, inspect)
 
 
-def shortened(word: str) -> str:
-    """A word, cut to the length of an example."""
-    return word[:LONGEST_EXAMPLE] + "…" * (len(word) > LONGEST_EXAMPLE)
-
-
 def quoted(words: Sequence[str]) -> str:
     """The first few words, in quotation marks."""
-    return ", ".join(f'"{shortened(word)}"' for word in words[:EXAMPLES])
+    return ", ".join(f'"{shortened(word, LONGEST_EXAMPLE)}"' for word in words[:EXAMPLES])

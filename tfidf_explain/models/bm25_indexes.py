@@ -17,7 +17,14 @@ from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.spelling import spell_call
 from tfidf_explain.formula.values import Callback, StoredCounts, TermList, stop_list
 from tfidf_explain.models.live import package_of
-from tfidf_explain.models.runner import Output, Runner, as_fitted, counted, matrix_of, require_text
+from tfidf_explain.models.runner import (
+    Output,
+    Runner,
+    as_fitted,
+    counted,
+    matrix_from_rows,
+    require_text,
+)
 from tfidf_explain.presets import find_preset
 from tfidf_explain.weighting.sample import Sample
 
@@ -52,7 +59,7 @@ class RankBm25Runner(_IndexRunner):
         for counts in documents:
             part.corpus_size, part.doc_freqs, part.doc_len = 1, [counts], [sum(counts.values())]
             rows.append({term: part.get_scores([term])[0] for term in counts})
-        yield sample, sample.matrix(formula), matrix_of(rows)
+        yield sample, sample.matrix(formula), matrix_from_rows(rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +87,7 @@ class Bm25sRunner(_IndexRunner):
         for row, column, value in zip(scores["indices"][cells], columns, values, strict=True):
             if term := self.terms[column]:  # the empty one stands in for an empty document
                 rows[row + 1][term] = value
-        yield sample, sample.matrix(formula), matrix_of(list(rows.values()))
+        yield sample, sample.matrix(formula), matrix_from_rows(list(rows.values()))
 
 
 def formula_of(index: Any) -> Formula:

@@ -15,7 +15,14 @@ from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import StoredCounts, StoredIdf, TermList
 from tfidf_explain.models.live import gensim_pair
-from tfidf_explain.models.runner import Output, Runner, as_fitted, counted, matrix_of, require_text
+from tfidf_explain.models.runner import (
+    Output,
+    Runner,
+    as_fitted,
+    counted,
+    matrix_from_rows,
+    require_text,
+)
 from tfidf_explain.presets import find_preset
 from tfidf_explain.presets.preset import not_modelled
 from tfidf_explain.weighting.sample import Sample
@@ -57,7 +64,7 @@ class GensimRunner(Runner):
             rows.append(
                 {terms[number]: weight for number, weight in self.model[bag]} if bag else {}
             )
-        yield sample, sample.matrix(formula), matrix_of(rows)
+        yield sample, sample.matrix(formula), matrix_from_rows(rows)
 
 
 def formula_of(given: Any) -> Formula:

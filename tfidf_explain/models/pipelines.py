@@ -19,6 +19,7 @@ from sklearn.feature_extraction.text import (
 from sklearn.pipeline import FeatureUnion, Pipeline
 
 from tfidf_explain.errors import FormulaError
+from tfidf_explain.phrases import counted
 from tfidf_explain.presets.preset import not_modelled
 
 # Where a search or another wrapper keeps its models: the fitted ones first, then their templates.
@@ -37,7 +38,7 @@ class SeveralVectorizers(FormulaError):
 
 
 @dataclass(frozen=True)
-class Found:
+class VectorizerInModel:
     """A vectorizer, and its place in a model."""
 
     path: tuple[str, ...] = ()
@@ -97,12 +98,12 @@ class _Columns:
         return table[self.key]
 
 
-def vectorizers_in(model: Any) -> list[Found]:
+def vectorizers_in(model: Any) -> list[VectorizerInModel]:
     """Every vectorizer in a model, in its own order."""
-    return list(_search(model, Found(), _DEEPEST))
+    return list(_search(model, VectorizerInModel(), _DEEPEST))
 
 
-def the_vectorizer(model: Any, pick: str | None) -> Found:
+def the_vectorizer(model: Any, pick: str | None) -> VectorizerInModel:
     """The only vectorizer in a model, or the one that `pick` names by a step or by its column."""
     kind, every = type(model).__name__, vectorizers_in(model)
     if not every:
@@ -119,7 +120,7 @@ def the_vectorizer(model: Any, pick: str | None) -> Found:
         listed = ", ".join(map(_described, every[:_LISTED])) + ", …" * (len(every) > _LISTED)
         unknown = "" if pick is None else f" {pick!r} does not name just one."
         error = SeveralVectorizers(
-            f"this {kind} has {len(every)} vectorizer{'s' * (len(every) > 1)}: {listed}.{unknown}",
+            f"this {kind} has {counted(len(every), 'vectorizer')}: {listed}.{unknown}",
             f"pick one with a pair, as in (model, {every[0].name!r})",
         )
         error.first = every[0].name
@@ -127,7 +128,7 @@ def the_vectorizer(model: Any, pick: str | None) -> Found:
     return _finished(chosen[0])
 
 
-def _search(model: Any, place: Found, depth: int) -> Iterator[Found]:
+def _search(model: Any, place: VectorizerInModel, depth: int) -> Iterator[VectorizerInModel]:
     if isinstance(model, CountVectorizer | HashingVectorizer):
         yield replace(place, counter=model)
     elif depth:
@@ -135,8 +136,8 @@ def _search(model: Any, place: Found, depth: int) -> Iterator[Found]:
             yield from _search(inner, its_place, depth - 1)
 
 
-def _parts(model: Any, place: Found) -> Iterator[tuple[Any, Found]]:
-    def named(name: Any) -> Found:
+def _parts(model: Any, place: VectorizerInModel) -> Iterator[tuple[Any, VectorizerInModel]]:
+    def named(name: Any) -> VectorizerInModel:
         weight = (getattr(model, "transformer_weights", None) or {}).get(name, 1)
         note = f"The model goes on to multiply these weights by {weight}; that is left out."
         notes = place.notes + (note,) * (weight != 1)
@@ -180,7 +181,7 @@ def _flat(steps: Sequence[tuple[str, Any]]) -> Iterator[Any]:
             yield step  # a resampler takes no part in transform
 
 
-def _reading(place: Found, key: Any) -> Found:
+def _reading(place: VectorizerInModel, key: Any) -> VectorizerInModel:
     is_list = isinstance(key, list | tuple)
     takes_table = is_list or bool(place.before)
     before = (*place.before, _Columns(key)) if takes_table else ()
@@ -188,12 +189,10 @@ def _reading(place: Found, key: Any) -> Found:
     return replace(place, before=before, columns=columns, takes_table=takes_table)
 
 
-def _finished(found: Found) -> Found:
+def _finished(found: VectorizerInModel) -> VectorizerInModel:
     """With the step that weighs, the column that a first step asks for, and what is left out."""
-    weigher, after = (
-        found.counter if isinstance(found.counter, TfidfVectorizer) else None,
-        found.after,
-    )
+    weigher = found.counter if isinstance(found.counter, TfidfVectorizer) else None
+    after = found.after
     if weigher is None and after and isinstance(after[0], TfidfTransformer):
         weigher, after = after[0], after[1:]
     if any(isinstance(step, TfidfTransformer) for step in after):
@@ -240,6 +239,6 @@ def _called(step: Any) -> str:
     return str(getattr(function, "__name__", type(step).__name__)).strip("<>")
 
 
-def _described(found: Found) -> str:
+def _described(found: VectorizerInModel) -> str:
     column = "".join(f" of column {each!r}" for each in found.columns[:1])
     return f"{found.name} ({type(found.counter).__name__}{column})"

@@ -74,7 +74,7 @@ def counted(formula: Formula, sample: Sample) -> list[dict[str, int]]:
     return [{term: int(count) for term, count in row.items() if count} for row in rows]
 
 
-def matrix_of(rows: Sequence[Mapping[str, float]]) -> Matrix:
+def matrix_from_rows(rows: Sequence[Mapping[str, float]]) -> Matrix:
     """The matrix with these weights, by term, in each row."""
     terms, columns = arrays.encode(arrays.strings([term for row in rows for term in row]))
     offsets = arrays.offsets_of(np.array([len(row) for row in rows], np.int64))

@@ -18,7 +18,7 @@ from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import Callback, Documents, StoredIdf, TermList
-from tfidf_explain.models.pipelines import Cleaner, Found, the_vectorizer
+from tfidf_explain.models.pipelines import Cleaner, VectorizerInModel, the_vectorizer
 from tfidf_explain.models.recovery import recover
 from tfidf_explain.models.runner import Output, Runner, as_fitted, require_text, with_origin
 from tfidf_explain.presets import find_preset
@@ -48,7 +48,7 @@ _LOST_IDF = (
 class SklearnRunner(Runner):
     """Runs a vectorizer with the steps around it. One that is not fitted is copied and fitted."""
 
-    found: Found
+    found: VectorizerInModel
     is_fitted: bool
     fits_on_all: bool = False
     """Whether to fit on the whole corpus, where a sample of it would show as much of a class."""
@@ -60,7 +60,9 @@ class SklearnRunner(Runner):
         """The runner of a real TfidfVectorizer with these arguments."""
         dtype = np.dtype(arguments.get("dtype", "float64")).type
         vectorizer = TfidfVectorizer(**{**arguments, "dtype": dtype})
-        return cls(Found(counter=vectorizer, weigher=vectorizer), False, fits_on_all=True)
+        return cls(
+            VectorizerInModel(counter=vectorizer, weigher=vectorizer), False, fits_on_all=True
+        )
 
     @property
     def library(self) -> str:
@@ -196,7 +198,7 @@ def _by_column(sample: Sample, formula: Formula) -> Matrix:
     return Matrix(names, offsets, column[counts.columns[member]], weighting.weight[member])
 
 
-def _cleaner(found: Found) -> Callback | None:
+def _cleaner(found: VectorizerInModel) -> Callback | None:
     cleaner = Cleaner(found.before, found.columns[0] if found.takes_table else None)
     return Callback(cleaner, takes_list=True) if found.before else None
 

@@ -11,7 +11,7 @@ from tfidf_explain.formula import readers
 from tfidf_explain.formula.expression import shorten
 from tfidf_explain.presets.preset import Argument, Arguments, Preset, Settings, not_modelled, switch
 
-_CLASS = "weka.filters.unsupervised.attribute.StringToWordVector"
+FILTER_CLASS = "weka.filters.unsupervised.attribute.StringToWordVector"
 _DEFAULT = "-C -T -I"
 _DELIMITERS = " \r\n\t.,;:'\"()?!"
 _FLAGS = ("-C", "-T", "-I", "-L", "-O")
@@ -72,7 +72,7 @@ def _value_of(option: str, value: str | None) -> object:
 
 def _options(value: Any) -> dict[str, object]:
     options: dict[str, object] = {}
-    words = iter(_split(readers.text(value).strip().removeprefix(_CLASS)))
+    words = iter(_split(readers.text(value).strip().removeprefix(FILTER_CLASS)))
     for option in words:
         if option in _UNMODELLED:
             raise not_modelled(option, "for a stop list, add stop_words=[...] to the formula")

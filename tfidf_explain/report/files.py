@@ -88,10 +88,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
 def locked(path: PathLike) -> Iterator[None]:
     """Keeps other processes and threads from changing a file, by a lock file beside it."""
     target = Path(os.path.realpath(path))
-    lock, deadline = (
-        target.with_name(f".{target.name[:100]}.lock"),
-        time.monotonic() + _LOCK_SECONDS,
-    )
+    lock = target.with_name(f".{target.name[:100]}.lock")
+    deadline = time.monotonic() + _LOCK_SECONDS
     while True:
         try:
             lock.touch(exist_ok=False)

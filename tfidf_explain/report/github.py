@@ -10,7 +10,7 @@ from pathlib import Path
 from tfidf_explain.commands.check.result import COULD_NOT_RUN, PASSED, Check, Finding, Outcome
 from tfidf_explain.errors import InputError
 from tfidf_explain.hazards.rule import ERROR
-from tfidf_explain.report import words
+from tfidf_explain.phrases import counted
 from tfidf_explain.report.escaping import inert_in_logs, visible
 from tfidf_explain.report.layout.check import command_line, extent, verdict
 
@@ -28,9 +28,7 @@ def render(result: Check) -> str:
     for level, command, plain in found:
         seen[level] += 1
         lines.append(command if seen[level] <= _SHOWN else f"Not annotated: {plain}")
-    if cut := [
-        words.counted(n - _SHOWN, f"more {level}") for level, n in seen.items() if n > _SHOWN
-    ]:
+    if cut := [counted(n - _SHOWN, f"more {level}") for level, n in seen.items() if n > _SHOWN]:
         message = (
             f"GitHub shows only {_SHOWN} annotations of a kind for each step, so these were cut: "
             f"{' and '.join(cut)}. The log and the step summary have them."

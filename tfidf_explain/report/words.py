@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.models.saved import is_saved_model
+from tfidf_explain.phrases import counted
 from tfidf_explain.report.blocks import Span
 from tfidf_explain.report.escaping import shell_word
 from tfidf_explain.weighting.summary import CorpusSummary
@@ -15,7 +16,6 @@ from tfidf_explain.weighting.summary import CorpusSummary
 DECIMALS = 6
 _TYPED_CHARACTERS = 4000  # a command with more text would bury the report
 _DIGITS = "0123456789."
-_SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
 def number(value: float, decimals: int = DECIMALS) -> str:
@@ -57,12 +57,6 @@ def percent(share: float) -> str:
     if 0 < share < 0.005 or 0.995 <= share < 1:
         return "<1%" if share < 0.5 else ">99%"
     return f"{share:.0%}"
-
-
-def counted(how_many: int, noun: str, in_words: bool = False) -> str:
-    """A number and its noun, in the plural if need be."""
-    amount = _SMALL_NUMBERS[how_many] if in_words and how_many < 10 else f"{how_many:,}"
-    return f"{amount} {noun}{'s' * (how_many != 1)}"
 
 
 def clipped(text: str, width: int) -> str:

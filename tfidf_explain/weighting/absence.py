@@ -12,6 +12,7 @@ from tfidf_explain.analysis.transforms import fold
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.spelling import describe
+from tfidf_explain.phrases import counted, shortened
 from tfidf_explain.weighting.cell import Cell
 from tfidf_explain.weighting.pooling import POOL
 from tfidf_explain.weighting.stages import Weighting
@@ -45,7 +46,7 @@ def why_unweighted(weighting: Weighting, index: int) -> Absence:
     column = rows.counts.terms[int(rows.counts.columns[index])].as_py()
     df, n_docs = int(rows.of_terms("df")[index]), rows.vocabulary.n_docs
     if not rows.kept[index]:
-        parameter = DROPPED_BY[rows.term_stats.dropped_by[rows.counts.columns[index]]]
+        parameter = DROPPED_BY[rows.statistics_of.dropped_by[rows.counts.columns[index]]]
         listed = parameter == "vocabulary" and _as_listed(column, formula)
         reason = listed or _dropped(parameter, formula, df, n_docs, int(rows.of_terms("cf")[index]))
         return Absence(parameter, reason + f"; it is pooled in {POOL}" * (formula.unseen == "pool"))
@@ -95,7 +96,7 @@ def why_not_counted(cell: Cell, formula: Formula, words: Words) -> Absence:
     if formula.analyzer == "word" and cell.document.repeats is None and not low <= size <= high:
         wider = Analyzer.of(formula.replace(ngram_range=(1, max(size, 1)))).unhashed
         relaxed = wider.without(*(step.parameter for step, _ in found))
-        reason = f"ngram_range={formula.ngram_range} has no terms of {size} word{'s' * (size > 1)}"
+        reason = f"ngram_range={formula.ngram_range} has no terms of {counted(size, 'word')}"
         found.append((Step("ngram_range", formula.ngram_range), reason))
     if not found or cell.in_document(relaxed) is None:
         if variant := variant_of(column, cell.sample.counts(analyzer)):
@@ -149,7 +150,7 @@ def _other_spelling(column: str, variant: str) -> Absence:
 
 
 def _quoted(text: str, width: int = 30) -> str:
-    return f'"{text[:width]}{"…" * (len(text) > width)}"'
+    return f'"{shortened(text, width)}"'
 
 
 def _how_cut(stretch: str, analyzer: Analyzer) -> str:
@@ -157,10 +158,8 @@ def _how_cut(stretch: str, analyzer: Analyzer) -> str:
         return "its analyzer does not make this word a term"
     [word] = trace(analyzer, [stretch])
     place = analyzer.steps.index(analyzer.cut)
-    made, text = (
-        word.outputs[place].tokens,
-        "".join(word.outputs[place - 1].tokens) if place else stretch,
-    )
+    made = word.outputs[place].tokens
+    text = "".join(word.outputs[place - 1].tokens) if place else stretch
     name = "its own tokenizer" if analyzer.cut.is_callback else "the token pattern"
     if made == (text,):
         return f"{name} keeps {_quoted(stretch)} whole"

@@ -24,8 +24,8 @@ from tfidf_explain.counting.workers import Workers
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import VOCABULARY, Formula
 from tfidf_explain.formula.values import FitSource, Source
-from tfidf_explain.read.corpus import Batch, Corpus
 from tfidf_explain.read.corpus.documents import Document
+from tfidf_explain.read.corpus.model import Batch, Corpus
 from tfidf_explain.weighting.rows import CountedRows
 from tfidf_explain.weighting.stages import Weighting
 from tfidf_explain.weighting.vocabulary import Vocabulary
@@ -144,7 +144,7 @@ class Evaluator:
     def listed_terms(self, formula: Formula) -> Strings:
         """The corpus's terms that the formula keeps, the commonest first."""
         statistics = self._scanner.statistics(Analyzer.of(formula).unhashed)
-        kept = np.flatnonzero(self.vocabulary(formula).term_stats(statistics.terms).kept)
+        kept = np.flatnonzero(self.vocabulary(formula).statistics_of(statistics.terms).kept)
         kept = kept[statistics.cf[kept] > 0]
         return arrays.take(statistics.terms, kept[np.argsort(-statistics.df[kept], kind="stable")])
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.corpus import read_counts
+from tfidf_explain.read.corpus.counts import read_counts
 
 TABLE = "term,Hamlet,Lear,Empty\nbattle,1,0,0\nnull,114,80,0\n007,0,3,0\n"
 WITH_DF = "term,Hamlet,Lear,DF\nbattle,1,0,21\nwit,0,0,34\n"

@@ -21,7 +21,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.corpus import ReadOptions, open_corpus
+from tfidf_explain.read.corpus.opening import open_corpus
+from tfidf_explain.read.options import ReadOptions
 
 TEXTS = ["Tôi là sinh viên", "NA", "null", "007", " form\ffeed\u2028and\x85more "]
 LINES = "\n".join(TEXTS) + "\n"
@@ -343,9 +344,9 @@ def test_an_ascii_locale_changes_nothing_and_pandas_is_never_imported(write):
     ]
     script = """
 import sys
-from tfidf_explain.read.corpus import ReadOptions
+from tfidf_explain.read.options import ReadOptions
 assert "numpy" not in sys.modules
-from tfidf_explain.read.corpus import open_corpus
+from tfidf_explain.read.corpus.opening import open_corpus
 for path in sys.argv[1:]:
     options = ReadOptions(id_column="id" if path.endswith("parquet") else None)
     print(ascii(next(open_corpus(path, options).blocks(99)).load().strings.to_pylist()))

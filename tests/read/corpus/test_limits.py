@@ -10,12 +10,13 @@ import pytest
 
 from tfidf_explain import limits
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.corpus import ReadOptions, open_corpus
+from tfidf_explain.read.corpus.opening import open_corpus
+from tfidf_explain.read.options import ReadOptions
 
 SCRIPT = """
 import os, resource, sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
-from tfidf_explain.read.corpus import open_corpus
+from tfidf_explain.read.corpus.opening import open_corpus
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.matrix import read_matrix
 resource.setrlimit(resource.RLIMIT_DATA, (600 * 2**20,) * 2)

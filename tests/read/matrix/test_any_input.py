@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 from tests.read.corpus import test_counts, test_formats
 from tests.read.matrix import test_matrix, test_printouts, test_vocabulary
 from tfidf_explain.errors import TfidfExplainError
-from tfidf_explain.read.corpus import INPUT_FORMATS, ReadOptions, open_corpus, read_counts
+from tfidf_explain.read.corpus.counts import read_counts
+from tfidf_explain.read.corpus.opening import open_corpus
 from tfidf_explain.read.matrix import parse_idf, parse_weight, read_matrix, read_vocabulary
+from tfidf_explain.read.options import INPUT_FORMATS, ReadOptions
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=80)
 PIECES = [

@@ -15,7 +15,7 @@ from tfidf_explain.arrays import Strings
 from tfidf_explain.formula.model import DEFAULTS, TOKENS, VOCABULARY, WEIGHTING, Formula
 from tfidf_explain.formula.spelling import spell_parameter
 from tfidf_explain.formula.values import FitSource, Source, StoredCounts, StoredIdf, TermList
-from tfidf_explain.read.corpus import Batch
+from tfidf_explain.read.corpus.model import Batch
 from tfidf_explain.weighting.evaluator import Evaluator
 
 Keys: TypeAlias = npt.NDArray[np.uint64]

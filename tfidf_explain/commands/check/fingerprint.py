@@ -49,8 +49,8 @@ class Fingerprint:
         return _sparse(self._sums, _SUM_DIGITS)
 
     def matches(self, cell_sums: Mapping[str, float]) -> bool:
-        # Errors within the tolerance add up to no more than the first, and seldom to the second.
         """Whether stored sums are these, within the tolerance."""
+        # Errors within the tolerance add up to no more than the first, and seldom to the second.
         allowed = np.minimum(self._slack, _DEVIATIONS * np.sqrt(self._squared_slack))
         gaps = np.abs(self._sums - _dense(cell_sums, CELL_BUCKETS))
         return bool((gaps <= allowed + self._tolerance.atol).all())

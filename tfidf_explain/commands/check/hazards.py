@@ -11,9 +11,10 @@ from tfidf_explain.commands.check.result import Finding, Invocation, Outcome
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.rows import empty_documents
-from tfidf_explain.hazards.rule import ERROR, EXAMPLES, LONGEST_EXAMPLE, Rule, shortened
+from tfidf_explain.hazards.rule import ERROR, EXAMPLES, LONGEST_EXAMPLE, Rule
 from tfidf_explain.hazards.scan import Detection, scan
 from tfidf_explain.hazards.subject import Subject
+from tfidf_explain.phrases import counted, shortened
 from tfidf_explain.presets.amending import amended
 from tfidf_explain.presets.parsing import parse_formula
 from tfidf_explain.weighting.evaluator import Evaluator
@@ -36,7 +37,7 @@ def check_hazards(evaluator: Evaluator, formula: Formula, rules: Sequence[Rule])
         is_refused = True
     corpus = CorpusSummary.of(evaluator)
     findings = [_finding(each, corpus, formula, is_refused) for each in detections]
-    summary = f"{len(rules)} rule{'s' * (len(rules) > 1)}"
+    summary = counted(len(rules), "rule")
     outcome = Outcome.of(
         "hazards", corpus, formula.text, summary, *faults_of(evaluator, formula), *findings
     )
@@ -60,7 +61,7 @@ def _finding(seen: Detection, corpus: CorpusSummary, formula: Formula, is_refuse
         doc=example.number if example else None,
         documents=seen.documents,
         share=seen.documents / corpus.documents,
-        examples=tuple(map(shortened, claim.examples[:EXAMPLES])),
+        examples=tuple(shortened(each, LONGEST_EXAMPLE) for each in claim.examples[:EXAMPLES]),
         fix=claim.fix,
         fixed_formula=fixed,
         explained_by=Invocation("explain", corpus, cell)

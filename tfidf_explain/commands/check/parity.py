@@ -16,6 +16,7 @@ from tfidf_explain.compare.diff import Diff, diff
 from tfidf_explain.compare.rankings import RankingChanges
 from tfidf_explain.compare.side import Side
 from tfidf_explain.formula.model import Formula
+from tfidf_explain.phrases import counted
 from tfidf_explain.scoring.fits import Fits
 from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.evaluator import Evaluator
@@ -58,7 +59,7 @@ def check_rankings(
     again = Invocation("diff", corpus, {"queries": queries_file}, (a, b))
     findings = [fault for formula in plain for fault in faults_of(evaluator, formula)]
     findings += _nans(evaluator, tuple(map(Side.of, plain)), again)
-    queries = f"{changes.queries:,} {'query' if changes.queries == 1 else 'queries'}"
+    queries = counted(changes.queries, "query")
     if not changes.answered:
         message = f"Nothing was compared: no document of {corpus.name} matches any query."
         findings.append(finding(NOTHING_COMPARED, message, again))

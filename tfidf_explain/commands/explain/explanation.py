@@ -27,6 +27,7 @@ from tfidf_explain.formula.values import is_opaque, readable_names
 from tfidf_explain.hazards.mentions import Mention, mentions
 from tfidf_explain.models import verification
 from tfidf_explain.models.verification import Verification
+from tfidf_explain.phrases import EXCERPT_CHARACTERS, shortened
 from tfidf_explain.presets import find_preset, sklearn
 from tfidf_explain.weighting.alignment import Tolerance
 from tfidf_explain.weighting.axes import Axes
@@ -235,10 +236,10 @@ def _with_df_documents(derivation: WorkedCell, occurrences: TermDocuments, doc: 
     return replace(derivation, df_documents=tuple(row + 1 for row in rows))
 
 
-def _excerpt(text: str, term: str, width: int = 140) -> str:
+def _excerpt(text: str, term: str, width: int = EXCERPT_CHARACTERS) -> str:
     found = re.search(re.escape(term), text, re.IGNORECASE) if len(text) > width else None
     start = max(0, found.start() - width // 3) if found else 0
-    return "…" * bool(start) + text[start : start + width] + "…" * (len(text) > start + width)
+    return "…" * bool(start) + shortened(text[start:], width)
 
 
 def _fixes(

@@ -65,12 +65,12 @@ def heaviest(values: Floats, top: int, sign: float) -> tuple[Ints, int]:
 
 def of_corpus(matrix: Matrix, top: int, sign: float) -> Keywords:
     """The terms whose weights add up to most."""
-    holders = np.bincount(matrix.columns, minlength=len(matrix.terms))
-    held = np.flatnonzero(holders)
+    df = np.bincount(matrix.columns, minlength=len(matrix.terms))
+    held = np.flatnonzero(df)
     sums = np.bincount(matrix.columns, matrix.values, len(matrix.terms))[held] + 0.0
     best, tied = heaviest(sums, top, sign)
     terms = arrays.take(matrix.terms, held[best]).to_pylist()
-    numbers = (sums[best], sums[best] / matrix.n_rows, holders[held[best]])
+    numbers = (sums[best], sums[best] / matrix.n_rows, df[held[best]])
     return Keywords(top, "sum", tuple(map(Keyword, terms, *(x.tolist() for x in numbers))), tied)
 
 

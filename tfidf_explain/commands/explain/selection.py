@@ -114,12 +114,10 @@ def _telling_cells(
     if not len(alignment.a):
         return []
     every = np.arange(len(alignment.a))
-    terms, rows, in_a, in_b = (
-        alignment.terms_of(every),
-        alignment.rows_of(every),
-        counts.a,
-        counts.b,
-    )
+    terms = alignment.terms_of(every)
+    rows = alignment.rows_of(every)
+    in_a = counts.a
+    in_b = counts.b
     gap = np.nan_to_num(np.abs(alignment.a - alignment.b)) + 1e-9 * np.nan_to_num(
         np.abs(alignment.b)
     )

@@ -12,6 +12,7 @@ from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.commands.explain.keywords import heaviest
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import Formula
+from tfidf_explain.phrases import EXCERPT_CHARACTERS, shortened
 from tfidf_explain.weighting.derivation import Derivation
 from tfidf_explain.weighting.evaluator import Evaluator
 from tfidf_explain.weighting.matrix import Matrix
@@ -23,7 +24,6 @@ from tfidf_explain.weighting.weight_derivation import LISTED_TERMS, CellDerivati
 _WHOLE_DOCUMENTS, _CUT_DOCUMENTS = 15, 5
 _WHOLE_TERMS, _CUT_TERMS = 100, 30
 _MOST_DOCUMENTS, _MOST_TERMS = 30, 200
-_EXCERPT = 140
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def steps(evaluator: Evaluator, formula: Formula, docs: Sequence[int], top: int 
             StepDocument(
                 document.number,
                 document.id,
-                document.text[:_EXCERPT] + "…" * (len(document.text) > _EXCERPT),
+                shortened(document.text, EXCERPT_CHARACTERS),
                 each.measures() if has_terms else (),
                 each.norm() if has_terms else None,
             )

@@ -12,7 +12,7 @@ from tfidf_explain.arrays import Floats
 from tfidf_explain.commands.identify.countings import CHANGE_BITS
 from tfidf_explain.commands.identify.evidence import Counted
 from tfidf_explain.commands.identify.measuring import AGREEING
-from tfidf_explain.commands.identify.weights import Weights
+from tfidf_explain.commands.identify.weights import ObservedWeights
 from tfidf_explain.compare.cells import Tally
 from tfidf_explain.compare.match import APPROXIMATE, EXACT, NONE
 from tfidf_explain.formula.expression import Expression, Number, Operation
@@ -137,7 +137,7 @@ def judge(account: Account, in_depth: bool = False) -> Account:
                 slips=(*account.slips, "float32"),
             )
         )
-    if isinstance(evidence, Weights) and not account.solved and evidence.units.any():
+    if isinstance(evidence, ObservedWeights) and not account.solved and evidence.units.any():
         for bits, allowed in _roundings(judged, evidence, errors, in_depth and judged.is_close):
             slips = (*account.slips, "rounding")
             return replace(
@@ -147,7 +147,7 @@ def judge(account: Account, in_depth: bool = False) -> Account:
 
 
 def _roundings(
-    account: Account, evidence: Weights, errors: Floats, in_depth: bool
+    account: Account, evidence: ObservedWeights, errors: Floats, in_depth: bool
 ) -> Iterator[tuple[float, Floats]]:
     """The ways in which rounding along the way would explain the errors: cost, and allowance."""
     weighting, cells = evidence.weigh(account.formula, account.counted)

@@ -9,8 +9,8 @@ from itertools import islice
 import numpy as np
 
 from tfidf_explain.commands.identify.evidence import Evidence
-from tfidf_explain.commands.identify.finding import Found, find
-from tfidf_explain.commands.identify.partial import checked_values, strangers
+from tfidf_explain.commands.identify.finding import SearchResult, find
+from tfidf_explain.commands.identify.partial import checked_values, terms_in_no_document
 from tfidf_explain.commands.identify.result import (
     Identification,
     NextCell,
@@ -18,7 +18,7 @@ from tfidf_explain.commands.identify.result import (
 )
 from tfidf_explain.commands.identify.search import Search
 from tfidf_explain.commands.identify.spelling import Speller
-from tfidf_explain.commands.identify.weights import Weights, WholeMatrix
+from tfidf_explain.commands.identify.weights import ObservedWeights, WholeMatrix
 from tfidf_explain.compare.fixes import Fix, fixes
 from tfidf_explain.compare.marks import mark_up
 from tfidf_explain.compare.match import NONE, Match
@@ -29,7 +29,7 @@ from tfidf_explain.weighting.summary import CorpusSummary, notes_on
 
 
 def identify(
-    search: Search, readings: Sequence[Evidence], probed: Found | None = None
+    search: Search, readings: Sequence[Evidence], probed: SearchResult | None = None
 ) -> Identification:
     """The whole answer, with the walk from what was found to the expected formula."""
     found, evaluator, expected = find(search, readings, probed), search.evaluator, search.expected
@@ -40,8 +40,8 @@ def identify(
     )
     is_telling = not match and (found.matches or not isinstance(evidence, WholeMatrix))
     unknown = (
-        islice(strangers(search, evidence), 3)
-        if is_telling and isinstance(evidence, Weights)
+        islice(terms_in_no_document(search, evidence), 3)
+        if is_telling and isinstance(evidence, ObservedWeights)
         else ()
     )
     shown = [each.formula for each in found.matches[:1]]
@@ -70,7 +70,7 @@ def identify(
         marked=mark_up(
             evaluator, evidence.sample.documents[:4], list(dict.fromkeys([*shown, expected]))
         )
-        if isinstance(evidence, Weights)
+        if isinstance(evidence, ObservedWeights)
         else (),
     )
 
@@ -130,7 +130,7 @@ def _against(
     )
     if not causes or is_thin:
         return departures, None, ()
-    has_weights = isinstance(evidence, Weights) and not evidence.is_idf.all()
+    has_weights = isinstance(evidence, ObservedWeights) and not evidence.is_idf.all()
     if advice is None:
         advice = (
             fixes(start, expected, [cause.parameter for cause in causes], speller.sample)
@@ -143,11 +143,9 @@ def _against(
         moves = np.nan_to_num(np.abs(np.diff(steps[:, :-1], axis=0)))
         cell = int(np.lexsort((moves.sum(axis=0), (moves > 1e-12).sum(axis=0)))[-1])
         value = evidence.checked(cell, 0, True)
-        of, term, doc = (
-            "score" if speller.is_scoring else "weight" if value.doc else "idf",
-            value.term,
-            value.doc,
-        )
+        of = "score" if speller.is_scoring else "weight" if value.doc else "idf"
+        term = value.term
+        doc = value.doc
     else:
         steps[:, -1] = [
             evidence.evaluator.vocabulary(f).size for f in (start, *(c.formula for c in causes))

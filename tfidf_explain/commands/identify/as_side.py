@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from tfidf_explain.commands.identify.evidence import Interpretation
-from tfidf_explain.commands.identify.finding import Found, find
+from tfidf_explain.commands.identify.finding import SearchResult, find
 from tfidf_explain.commands.identify.given import as_rounded, of_matrix
 from tfidf_explain.commands.identify.rows import wrong_shape
 from tfidf_explain.commands.identify.search import Search
@@ -30,7 +30,7 @@ def read_as_side(
     other: Formula,
     tolerance: Tolerance | None,
     vocabulary: Sequence[str] | None,
-    probe: Callable[[], Found | None],
+    probe: Callable[[], SearchResult | None],
 ) -> Side:
     """Given a `tolerance`, a matrix that is within it of the `other` formula is not searched."""
 

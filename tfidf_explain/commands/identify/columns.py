@@ -124,10 +124,9 @@ def _guessed(
                             labels,
                             Interpretation(
                                 len(found),
-                                (),
-                                (said,),
-                                formula,
-                                None if presets is None else (order, presets),
+                                assumptions=(said,),
+                                counting=formula,
+                                column_order=None if presets is None else (order, presets),
                             ),
                         )
                     )
@@ -162,7 +161,7 @@ def _by_footprint(
             said = _TAKEN_AS + f"terms of {formula}, each known by the documents that have it."
             cf = (
                 evaluator.vocabulary(formula)
-                .term_stats(arrays.strings(moved.column_axis.labels or ()))
+                .statistics_of(arrays.strings(moved.column_axis.labels or ()))
                 .cf
             )
             order = (
@@ -171,7 +170,10 @@ def _by_footprint(
                 else ("in no usual order", ("spark",) * bool((np.diff(cf) <= 0).all()))
             )
             yield Placed(
-                moved, placed.interpretation.then(Interpretation(0, (), (said,), formula, order))
+                moved,
+                placed.interpretation.then(
+                    Interpretation(assumptions=(said,), counting=formula, column_order=order)
+                ),
             )
 
 

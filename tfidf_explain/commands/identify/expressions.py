@@ -85,10 +85,8 @@ def _made(
         yield _applied("sqrt", np.sqrt(inner.values), inner)
     for left_size in range(size - 2, 0, -1):
         for on_left in (True, False) if has_function else (False,):
-            left, right = (
-                by_size[left_size, on_left],
-                by_size[size - 1 - left_size, has_function and not on_left],
-            )
+            left = by_size[left_size, on_left]
+            right = by_size[size - 1 - left_size, has_function and not on_left]
             for operator in _OPERATORS:
                 if operator in "-/" or 2 * left_size >= size - 1:
                     yield _combined(operator, left, right)

@@ -18,12 +18,12 @@ from tfidf_explain.commands.identify.countings import (
 from tfidf_explain.commands.identify.evidence import Counted, Evidence
 from tfidf_explain.commands.identify.filters import ENGLISH_STOP_LISTS, limits_for
 from tfidf_explain.commands.identify.implied import on_one_shard
-from tfidf_explain.commands.identify.scores import Scores, other_scorings
+from tfidf_explain.commands.identify.scores import ObservedScores, other_scorings
 from tfidf_explain.commands.identify.screen import Screen, with_libraries
 from tfidf_explain.commands.identify.search import ROUGHLY, USUAL_BITS, Search, roughly_off_by
 from tfidf_explain.commands.identify.slips import miscounted
 from tfidf_explain.commands.identify.stages import IDF, NORM, RARE_BITS, TF, stages
-from tfidf_explain.commands.identify.weights import Weights
+from tfidf_explain.commands.identify.weights import ObservedWeights
 from tfidf_explain.formula.values import STEMMERS
 
 _LIKELIEST = 3
@@ -52,9 +52,11 @@ def search_values(search: Search, readings: Sequence[Evidence]) -> list[Counted]
                     counted := search.count(evidence, some), in_full=_LIKELIEST * (not found) or 1
                 )
                 found += counted
-    if isinstance(plain[0] if plain else None, Scores) and not search.is_settled(2 * RARE_BITS):
+    if isinstance(plain[0] if plain else None, ObservedScores) and not search.is_settled(
+        2 * RARE_BITS
+    ):
         _other_scorings(search, found, readings)
-    if isinstance(readings[0], Weights):
+    if isinstance(readings[0], ObservedWeights):
         search.add(on_one_shard(readings[0], search.base))
     for stage, step in enumerate(
         (_change_tokens, _limit_vocabulary, solve_libraries, try_slips, solve_formulas)
@@ -71,7 +73,7 @@ def search_values(search: Search, readings: Sequence[Evidence]) -> list[Counted]
 def _other_scorings(search: Search, found: list[Counted], readings: Sequence[Evidence]) -> None:
     """Shards, a fit on the query and the like, as changes to each library's own formula."""
     evidence = readings[0]
-    assert isinstance(evidence, Scores)
+    assert isinstance(evidence, ObservedScores)
     countings = [each for counted in found for each in counted.countings if each.library]
     # Shards move the scores too far for a search engine's stemmer to have seemed worth counting.
     own = search.own_countings(evidence)
@@ -94,7 +96,9 @@ def _change_tokens(search: Search, found: list[Counted], readings: Sequence[Evid
             base.changed(bits, **change) for base in bases for bits, change in _changes(evidence)
         ]
         hashed = next(each for each in countings if each.formula.n_features)
-        has_idf = isinstance(evidence, Weights) and evidence.is_idf.any()  # any word has a column
+        has_idf = (
+            isinstance(evidence, ObservedWeights) and evidence.is_idf.any()
+        )  # any word has a column
         sizes = ranked("n_features", _HASH_SIZES) if search.is_small and not has_idf else ()
         changed += [hashed.changed(bits, **change) for bits, change in sizes]
         search.screen(counted := search.count(evidence, changed))
@@ -110,7 +114,7 @@ def _changes(evidence: Evidence) -> Iterator[tuple[float, dict[str, Any]]]:
         "stem", STEMMERS, stop_words="english", order=["stem", "stop_words"]
     ):
         yield bits + RARE_BITS, change
-    terms = evidence.terms if isinstance(evidence, Weights) else []
+    terms = evidence.terms if isinstance(evidence, ObservedWeights) else []
     low, high = min(map(len, terms), default=0), max(map(len, terms), default=0)
     for analyzer in ("char", "char_wb") if 0 < low <= high <= 5 else ():
         sizes = [(low, high), (low, high + 1), (max(low - 1, 1), high), (1, high)]
@@ -164,7 +168,7 @@ def try_slips(search: Search, found: list[Counted], readings: Sequence[Evidence]
         likeliest += counted * bool(evidence.interpretation.n_docs)
     for each in likeliest:
         _try_other_n(search, each)
-    if found and isinstance(found[0].evidence, Weights) and search.is_small:
+    if found and isinstance(found[0].evidence, ObservedWeights) and search.is_small:
         split = search.count(found[0].evidence, plain_countings(PLAIN_TOKENIZERS[:2]))
         bases = {each.signature: each for each in (*found[:1], *split)}.values()
         search.screen(
@@ -179,8 +183,11 @@ def _try_other_n(search: Search, counted: Counted) -> None:
     shown = {implied} if implied else {total + extent.skipped} - {total}
     tfs, idfs, norms = with_libraries(stages().up_to(USUAL_BITS), counted, search.base, 0)
     expected = stages().of(search.base)
-    hits = Screen(counted, (tfs, idfs, norms), search.base).hits() if implied else []
-    if any(hit.variant and hit.bits < RARE_BITS and not hit.misfit for hit in hits):
+    candidates = Screen(counted, (tfs, idfs, norms), search.base).candidates() if implied else []
+    if any(
+        candidate.variant and candidate.bits < RARE_BITS and not candidate.misfit
+        for candidate in candidates
+    ):
         return  # a spare row beside a matrix that is right as it stands is no slip in N
     for n_docs in sorted(
         shown | ({total - 1, total + 1, total + 2} - {0} if not implied else set())
@@ -203,7 +210,7 @@ def solve_formulas(search: Search, found: list[Counted], _: Sequence[Evidence] =
     """Solves for a constant factor, an idf offset or N."""
     for counted in found[:2]:
         usual = with_libraries(stages().up_to(USUAL_BITS), counted, search.base, CHANGE_BITS)
-        if not (isinstance(counted.evidence, Weights) and counted.evidence.is_idf.any()):
+        if not (isinstance(counted.evidence, ObservedWeights) and counted.evidence.is_idf.any()):
             search.add(
                 solving.solve_factor(
                     counted,

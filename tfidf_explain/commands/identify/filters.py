@@ -11,7 +11,7 @@ from tfidf_explain import arrays
 from tfidf_explain.arrays import Strings
 from tfidf_explain.commands.identify.countings import CHANGE_BITS, ranked
 from tfidf_explain.commands.identify.evidence import Counted
-from tfidf_explain.commands.identify.weights import Weights
+from tfidf_explain.commands.identify.weights import ObservedWeights
 from tfidf_explain.weighting.vocabulary import Vocabulary
 
 ENGLISH_STOP_LISTS = (
@@ -35,10 +35,14 @@ Change = tuple[float, dict[str, Any]]
 def limits_for(counted: Counted) -> Iterator[Change]:
     """For a few values, or a vocabulary: the usual limits that leave all their terms in."""
     evidence, vocabulary = counted.evidence, counted.rows.vocabulary
-    if isinstance(evidence, Weights) and evidence.vocabulary is not None:
+    if isinstance(evidence, ObservedWeights) and evidence.vocabulary is not None:
         yield from limits_around(vocabulary, evidence.vocabulary)
         return
-    seen = counted.cells[~evidence.is_zero] if isinstance(evidence, Weights) else counted.cells[:0]
+    seen = (
+        counted.cells[~evidence.is_zero]
+        if isinstance(evidence, ObservedWeights)
+        else counted.cells[:0]
+    )
     seen = seen[counted.rows.of_terms("cf")[seen] > 0]  # not Keras's column for all other terms
     df, cf = (counted.rows.of_terms(name)[seen] for name in ("df", "cf"))
     low, high = (int(df.min()), int(df.max())) if len(df) else (2, 1)
@@ -57,7 +61,7 @@ def limits_for(counted: Counted) -> Iterator[Change]:
 
 def limits_around(vocabulary: Vocabulary, terms: Strings) -> Iterator[Change]:
     """For all the terms that were kept: the tightest limits that leave them in."""
-    df, every = vocabulary.term_stats(terms).df, vocabulary.statistics.df
+    df, every = vocabulary.statistics_of(terms).df, vocabulary.statistics.df
     if not (df > 0).any():
         return
     low, high = int(df[df > 0].min()), int(df.max())

@@ -22,7 +22,7 @@ from tfidf_explain.commands.identify.result import (
 from tfidf_explain.commands.identify.search import Search
 from tfidf_explain.commands.identify.spelling import Speller
 from tfidf_explain.commands.identify.stages import RARE_BITS
-from tfidf_explain.commands.identify.weights import Weights, WholeMatrix
+from tfidf_explain.commands.identify.weights import ObservedWeights, WholeMatrix
 from tfidf_explain.commands.identify.whole_matrix import search_matrix
 from tfidf_explain.compare.match import NONE, Match
 from tfidf_explain.formula import variables
@@ -33,7 +33,7 @@ _RIVAL_BITS = 2 * RARE_BITS
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchResult:
     """The outcome of a search, before any walk to the expected formula."""
 
     evidence: Evidence
@@ -51,7 +51,9 @@ class Found:
         return self.matches[0] if self.matches and self.best and self.best.is_claimed else None
 
 
-def find(search: Search, readings: Sequence[Evidence], probed: Found | None = None) -> Found:
+def find(
+    search: Search, readings: Sequence[Evidence], probed: SearchResult | None = None
+) -> SearchResult:
     """`probed` is what the user's function showed on the probe corpus, which tells more apart."""
     first, measured = readings[0], None
     if probed and probed.match and not probed.match.slips:
@@ -89,9 +91,11 @@ def _try_as_some_columns(search: Search, evidence: WholeMatrix) -> None:
     for term, doc in product(matrix.terms.to_pylist(), evidence.sample.numbers):
         cells.setdefault((term, doc), (term, doc, 0.0, matrix.zero_unit))
     said = "It was taken as only some of the columns: the norm shows that there were others."
-    taken = evidence.interpretation.then(Interpretation(RARE_BITS, (), (said,)))
+    taken = evidence.interpretation.then(Interpretation(RARE_BITS, assumptions=(said,)))
     part = Search(search.evaluator, search.expected, search.fits)
-    search_values(part, [Weights(search.evaluator, list(cells.values()), taken, are_labels=True)])
+    search_values(
+        part, [ObservedWeights(search.evaluator, list(cells.values()), taken, are_labels=True)]
+    )
     search.add(
         each
         for each in part.ranked()[:_COMPARED]
@@ -105,12 +109,12 @@ def _put_together(
     best: Account | None,
     ranked: Sequence[Account],
     measured: Measurement | None,
-) -> Found:
+) -> SearchResult:
     if best is None:
         stages = dict.fromkeys(stage_findings.NAMES, Stage(UNKNOWN))
         if isinstance(first, WholeMatrix):
             stages = stage_findings.of_measurement(first, measured)
-        return Found(
+        return SearchResult(
             first, None, (), stages, None, findings_of(search, first, None, None, stages), None
         )
     speller, evidence = Speller(search, best), best.counted.evidence
@@ -139,10 +143,12 @@ def _put_together(
         if best.is_claimed and not is_own
         else findings_of(search, evidence, best, weighting or formula, stages)
     )
-    return Found(evidence, best, () if is_own else matches, stages, weighting, findings, speller)
+    return SearchResult(
+        evidence, best, () if is_own else matches, stages, weighting, findings, speller
+    )
 
 
-def _with_probe(found: Found, probed: Found) -> Found:
+def _with_probe(found: SearchResult, probed: SearchResult) -> SearchResult:
     """A stage that the corpus leaves open is the probe's, if the two do not disagree."""
     if found.match and not (probed.match and found.match.formula == probed.match.formula):
         return found

@@ -15,7 +15,7 @@ from tfidf_explain.commands.identify.countings import CHANGE_BITS, SMALL_BYTES
 from tfidf_explain.commands.identify.evidence import Interpretation
 from tfidf_explain.commands.identify.rows import Placed, placements
 from tfidf_explain.commands.identify.stages import RARE_BITS
-from tfidf_explain.commands.identify.weights import NO_DOCUMENT, Value, Weights, WholeMatrix
+from tfidf_explain.commands.identify.weights import NO_DOCUMENT, ObservedWeights, Value, WholeMatrix
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import FitSource
@@ -35,7 +35,7 @@ _SHOW_ROUNDING = 8
 
 def of_typed(
     evaluator: Evaluator, typed: Sequence[TypedValue], vocabulary: Sequence[str] | None
-) -> list[Weights]:
+) -> list[ObservedWeights]:
     """Typed weights and idfs, and a vocabulary, as they stand and as they may be misnumbered."""
     typed = list(dict.fromkeys(typed))
     numbers = iter(
@@ -58,7 +58,7 @@ def of_typed(
             )
             for each, doc in zip(typed, docs, strict=True)
         ]
-        found.append(Weights(evaluator, cells, taken, vocabulary=terms))
+        found.append(ObservedWeights(evaluator, cells, taken, vocabulary=terms))
     return [*found, *_relabelled(found[0])]
 
 
@@ -78,7 +78,7 @@ def _numberings(
     if docs and extent.skipped and evaluator.corpus.line_word == "line":
         at_line = {line: number for number, line in enumerate(evaluator.lines().tolist(), 1)}
         said = "Documents were taken as numbered by their line, blank lines included."
-        by_line = Interpretation(0, (), (said,), n_docs=extent.documents + extent.skipped)
+        by_line = Interpretation(assumptions=(said,), n_docs=extent.documents + extent.skipped)
         ways.append(({doc: at_line.get(doc, 0) for doc in docs}, by_line))
     possible = [way for way in ways if all(1 <= doc <= extent.documents for doc in way[0].values())]
     if not any(taken.is_plain or taken.n_docs or 0 in docs for _, taken in possible):
@@ -86,7 +86,7 @@ def _numberings(
     yield from possible
 
 
-def _relabelled(evidence: Weights) -> Iterator[Weights]:
+def _relabelled(evidence: ObservedWeights) -> Iterator[ObservedWeights]:
     """The same numbers, if sorted columns were labelled in order of first appearance."""
     formula, evaluator = find_preset("sklearn").default, evidence.evaluator
     is_small = evaluator.corpus.size <= SMALL_BYTES and not evaluator.corpus.is_counts
@@ -99,7 +99,7 @@ def _relabelled(evidence: Weights) -> Iterator[Weights]:
         terms = arrays.take(vocabulary.terms(), places).to_pylist()
         cells = [(term, *cell[1:]) for term, cell in zip(terms, evidence.cells, strict=True)]
         taken = evidence.interpretation.then(Interpretation(RARE_BITS, ("column-labels",)))
-        yield Weights(evaluator, cells, taken, are_labels=True)
+        yield ObservedWeights(evaluator, cells, taken, are_labels=True)
 
 
 def as_rounded(observed: ObservedMatrix) -> ObservedMatrix:
@@ -120,7 +120,7 @@ def of_matrix(
     vocabulary: Sequence[str] | None,
     expected: Formula,
     fits: Sequence[tuple[FitSource, ...]] = (),
-) -> list[Weights]:
+) -> list[ObservedWeights]:
     """A matrix under each way to name its rows and columns, the plainest first."""
     if not len(observed.values):
         raise InputError(f"{observed.name} holds no value other than 0.")
@@ -135,7 +135,9 @@ def of_matrix(
     first, total = labelled[0], evaluator.extent.documents
     if not first.matrix.complete:
         parts = [
-            Weights(evaluator, cells_of(_as_matrix(evaluator, p.matrix)), p.interpretation, True)
+            ObservedWeights(
+                evaluator, cells_of(_as_matrix(evaluator, p.matrix)), p.interpretation, True
+            )
             for p in labelled
         ]
         return [*parts, *([] if first.interpretation.counting else _relabelled(parts[0]))]

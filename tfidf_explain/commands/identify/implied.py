@@ -10,7 +10,7 @@ import numpy as np
 from tfidf_explain.arrays import Ints, Mask
 from tfidf_explain.commands.identify.accounts import CLAIMED_BELOW, Account
 from tfidf_explain.commands.identify.evidence import Counted, Interpretation
-from tfidf_explain.commands.identify.weights import Weights
+from tfidf_explain.commands.identify.weights import ObservedWeights
 from tfidf_explain.counting.statistics import Statistics
 from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import Formula
@@ -23,7 +23,7 @@ _PAIRS_TRIED = 4_000_000
 
 
 def _gives(
-    formula: Formula, evidence: Weights, place: int, n_docs: Ints | int, df: Ints | int
+    formula: Formula, evidence: ObservedWeights, place: int, n_docs: Ints | int, df: Ints | int
 ) -> Mask:
     """Where the formula's idf, at these N and df, is the observed one."""
     assert isinstance(formula.idf, Expression)
@@ -39,7 +39,7 @@ def _has_plain_idf(formula: Formula) -> bool:
     return isinstance(formula.idf, Expression) and formula.idf.names == {"N", "df"}
 
 
-def on_one_shard(evidence: Weights, formula: Formula) -> Iterator[Account]:
+def on_one_shard(evidence: ObservedWeights, formula: Formula) -> Iterator[Account]:
     """For a search engine's idfs: the smaller N and dfs of a shard that gives them all."""
     if (
         formula.stored_length == "exact"
@@ -59,7 +59,7 @@ def on_one_shard(evidence: Weights, formula: Formula) -> Iterator[Account]:
         for n, df in enumerate(dfs.tolist())
     ]
     for size in np.flatnonzero(np.all([each.any(axis=1) for each in fits], axis=0))[-1:].tolist():
-        df = rows.term_stats.df.copy()
+        df = rows.statistics_of.df.copy()
         df[rows.counts.columns[cells]] = [each[size].argmax() + 1 for each in fits]
         shard = Vocabulary(Formula(), Statistics(rows.counts.terms, df, df, size + 1, 0))
         said = f"They are the idfs of a shard with {size + 1:,} of the {total:,} documents."
@@ -72,7 +72,7 @@ def on_one_shard(evidence: Weights, formula: Formula) -> Iterator[Account]:
         )
 
 
-def implied_statistics(evidence: Weights, formula: Formula) -> Iterator[str]:
+def implied_statistics(evidence: ObservedWeights, formula: Formula) -> Iterator[str]:
     """Sentences on the values that the formula misses, where another N or df would give them."""
     weighting, cells = evidence.weigh(formula)
     predicted, total = evidence.predict(formula), weighting.rows.vocabulary.n_docs

@@ -49,11 +49,9 @@ def own_counts(evidence: WholeMatrix) -> Iterator[Counted]:
 
 def _cells(evidence: WholeMatrix) -> Iterator[tuple[Ints, list[str]]]:
     """The cells with a weight; and those with the terms that may be everywhere and weigh 0."""
-    rows, terms, texts = (
-        evidence.rows,
-        evidence.terms,
-        [d.text.lower() for d in evidence.sample.documents],
-    )
+    rows = evidence.rows
+    terms = evidence.terms
+    texts = [d.text.lower() for d in evidence.sample.documents]
     words = [set(re.findall(r"\w+", text)) for text in texts]
     # A term that is listed with zeros was a token, so its zeros must be accounted for.
     common = sorted(set().union(*words) & set(evidence.empty_columns.to_pylist()))

@@ -16,7 +16,7 @@ from tfidf_explain.commands.identify.measuring import AGREEING
 from tfidf_explain.commands.identify.own_tokens import OWN_TOKENS
 from tfidf_explain.commands.identify.result import CheckedValue, Stage
 from tfidf_explain.commands.identify.search import Search
-from tfidf_explain.commands.identify.weights import Weights, WholeMatrix
+from tfidf_explain.commands.identify.weights import ObservedWeights, WholeMatrix
 from tfidf_explain.compare.match import NONE
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.weighting.terms import documents_showing, near_spellings, spellings_of
@@ -73,7 +73,7 @@ def findings_of(
         found += stage_findings.sentences(dict(stages))
     if isinstance(evidence, WholeMatrix) and not (best and best.is_claimed):
         found += _odd_zeros(search, evidence)
-    if isinstance(evidence, Weights) and not (best and best.counted.by_hand):
+    if isinstance(evidence, ObservedWeights) and not (best and best.counted.by_hand):
         found += (
             ()
             if isinstance(evidence, WholeMatrix)
@@ -118,8 +118,8 @@ def _misplaced_rows(search: Search, evidence: Evidence) -> str | None:
 def _odd_zeros(search: Search, evidence: WholeMatrix) -> Iterator[str]:
     """Terms that are listed with nothing but zeros, though others with their df have weights."""
     vocabulary = search.evaluator.vocabulary(search.counted_first)
-    weighed = vocabulary.term_stats(arrays.strings(evidence.terms)).df
-    dfs = vocabulary.term_stats(evidence.empty_columns).df
+    weighed = vocabulary.statistics_of(arrays.strings(evidence.terms)).df
+    dfs = vocabulary.statistics_of(evidence.empty_columns).df
     for place in np.flatnonzero((dfs > 0) & np.isin(dfs, weighed))[:_NAMED].tolist():
         yield (
             f'"{evidence.empty_columns[place].as_py()}" is listed with 0, so it was not dropped, '
@@ -127,7 +127,7 @@ def _odd_zeros(search: Search, evidence: WholeMatrix) -> Iterator[str]:
         )
 
 
-def strangers(search: Search, evidence: Weights) -> Iterator[str]:
+def terms_in_no_document(search: Search, evidence: ObservedWeights) -> Iterator[str]:
     """Terms seen with a value that the corpus does not have, which no formula can explain."""
     if len(search.fits) > 1:
         return

@@ -87,7 +87,7 @@ def _orientations(
     )
     ways = [
         (observed, Interpretation()),
-        (turned, Interpretation(1, (), ("The matrix has terms in rows.",))),
+        (turned, Interpretation(1, assumptions=("The matrix has terms in rows.",))),
     ]
     if observed.rows_are_documents is not None:
         ways = [ways[not observed.rows_are_documents]]
@@ -148,7 +148,7 @@ def _rows(evaluator: Evaluator, matrix: ObservedMatrix) -> Iterator[tuple[Ints, 
                 for rank, start in enumerate(starts):
                     yield (
                         numbers[rows] - start,
-                        Interpretation(rank, (), ("Its documents count from 0.",) * rank),
+                        Interpretation(rank, assumptions=("Its documents count from 0.",) * rank),
                     )
                 if starts:
                     return
@@ -166,16 +166,22 @@ def _rows(evaluator: Evaluator, matrix: ObservedMatrix) -> Iterator[tuple[Ints, 
         document_at_line = np.full(max(size, int(evaluator.lines()[-1])), -1)
         document_at_line[evaluator.lines() - 1] = np.arange(total)
         said = f"It has {size:,} rows: one for each line, blank lines included."
-        yield document_at_line[rows], Interpretation(0, (), (said,), n_docs=size)
+        yield document_at_line[rows], Interpretation(assumptions=(said,), n_docs=size)
     elif size == total + 1:
         for shift, which in ((1, "first"), (0, "last")):
             said = f"It has {size:,} rows for {total:,} documents; the {which} was left out."
             moved = rows % size - shift
-            yield np.where(moved < total, moved, -1), Interpretation(1, (), (said,), n_docs=size)
+            yield (
+                np.where(moved < total, moved, -1),
+                Interpretation(1, assumptions=(said,), n_docs=size),
+            )
     elif size == 1:
         for row in _rows_that_could_be(evaluator, matrix):
             said = f"Its one row was taken as document {row + 1}."
-            yield rows + row, Interpretation(math.log2(1 + row) / 4, (), (said,), is_one_row=True)
+            yield (
+                rows + row,
+                Interpretation(math.log2(1 + row) / 4, assumptions=(said,), is_one_row=True),
+            )
 
 
 def _rows_that_could_be(evaluator: Evaluator, matrix: ObservedMatrix) -> list[int]:

@@ -40,7 +40,7 @@ Score = tuple[Query, int, float, float]
 """A query, a document's number, its score, and one in the score's last digit."""
 
 
-class Scores(Evidence):
+class ObservedScores(Evidence):
     """Scores of documents for queries, which may be documents themselves."""
 
     scorings = tuple(
@@ -95,10 +95,8 @@ class Scores(Evidence):
 
     def swept(self, counted: Counted, options: Options) -> Floats:
         """The first scores under every combination of stages and of `scorings`."""
-        rows, (tfs, idfs, norms) = (
-            counted.rows,
-            counted.weigh((*options[:NORM], [*options[NORM], _unit_length()])),
-        )
+        rows = counted.rows
+        (tfs, idfs, norms) = counted.weigh((*options[:NORM], [*options[NORM], _unit_length()]))
         in_document, in_query = np.split(counted.cells, 2)
         queries = (self._query + len(self.sample.documents))[:SCREENED]
         belongs = (rows.counts.rows[in_document][:, None] == self._row[:SCREENED]) & (
@@ -157,25 +155,27 @@ def _unit_length() -> Option:
     return stages().option(NORM, find_preset("sklearn").default)
 
 
-def readings_of(evaluator: Evaluator, scores: Sequence[Score]) -> list[Scores]:
+def readings_of(evaluator: Evaluator, scores: Sequence[Score]) -> list[ObservedScores]:
     """The scores as they stand and, if they could be, as distances."""
     if not any(score[2] for score in scores):
         raise InputError(
             "every score is 0, as under nearly every formula.",
             "add one that is not, or run score to see why they are 0",
         )
-    found = [Scores(evaluator, scores, Interpretation())]
+    found = [ObservedScores(evaluator, scores, Interpretation())]
     if all(-1e-6 <= score[2] <= 2 for score in scores):
         distances = [
             (query, doc, 1 - value, max(unit, 1e-12)) for query, doc, value, unit in scores
         ]
         found.append(
-            Scores(evaluator, distances, Interpretation(CHANGE_BITS, ("distance-not-similarity",)))
+            ObservedScores(
+                evaluator, distances, Interpretation(CHANGE_BITS, ("distance-not-similarity",))
+            )
         )
     if all(score[0].document.number for score in scores):
         for said in ((), (_PADDED,)):
             taken = Interpretation(RARE_BITS, ("unaligned-vectors",), said)
-            found.append(Scores(evaluator, scores, taken))
+            found.append(ObservedScores(evaluator, scores, taken))
     return found
 
 
@@ -233,7 +233,7 @@ def _dense(matrix: ObservedMatrix, cells: Floats) -> Floats:
     return table
 
 
-def other_scorings(formula: Formula, evidence: Scores) -> Iterator[tuple[float, Formula]]:
+def other_scorings(formula: Formula, evidence: ObservedScores) -> Iterator[tuple[float, Formula]]:
     """Ways of scoring that a screen cannot try, as changes to a formula, each with its cost."""
     changes: list[dict[str, object]] = [{"match": "all"}] * bool(evidence.is_zero.any())
     if formula.stored_length != "exact":

@@ -36,7 +36,7 @@ _FITS_FIRST = 1000  # bits that put whatever fits ahead of whatever does not
 
 
 @dataclass(frozen=True, eq=False)
-class Hit:
+class Candidate:
     """A combination of stages that fits the screened values, or comes near."""
 
     counted: Counted
@@ -50,7 +50,7 @@ class Hit:
     """The library's own weighting that it is, if it is taken for one."""
 
     def account(self) -> Account | None:
-        """The hit as a formula. None where the library refuses its arguments together."""
+        """The candidate as a formula. None where the library refuses its arguments together."""
         counting, taken = self.counting, self.counted.interpretation
         if self.variant is None:
             formula = counting.formula.replace(**parameters_of(self.options), **self.scoring)
@@ -91,7 +91,7 @@ class Screen:
         """By [tf, idf, norm, scoring, value]."""
         return self.counted.evidence.swept(self.counted, self.options)
 
-    def hits(self, misfit: Floats | None = None) -> list[Hit]:
+    def candidates(self, misfit: Floats | None = None) -> list[Candidate]:
         """The best plain formulas, and the best of each library's own weightings."""
         misfit = self.counted.evidence.misfit(self.predicted) if misfit is None else misfit
         ranks = misfit + _FITS_FIRST * (misfit > 0)
@@ -101,7 +101,7 @@ class Screen:
         tf, idf, norm = (self.options[stage][place[stage]] for stage in (TF, IDF, NORM))
         return (tf, idf, norm), self._scorings[place[-1]]
 
-    def _plain(self, misfit: Floats, ranks: Floats) -> Iterator[Hit]:
+    def _plain(self, misfit: Floats, ranks: Floats) -> Iterator[Candidate]:
         """Each costs the less of spelling it from nothing, and as changes to the expected one."""
         counting = self.counted.countings[0]
         own = [np.array([option.bits for option in stage]) for stage in self.options]
@@ -123,11 +123,11 @@ class Screen:
                 max(sum(bool(each[at] > 1) for each, at in zip(own, place, strict=True)), 1),
                 sum(not each[at] for each, at in zip(is_expected, place, strict=True)),
             )
-            yield Hit(
+            yield Candidate(
                 self.counted, *self._at(place), bits[place], choices, float(misfit[place]), counting
             )
 
-    def _of_libraries(self, misfit: Floats, ranks: Floats) -> Iterator[Hit]:
+    def _of_libraries(self, misfit: Floats, ranks: Floats) -> Iterator[Candidate]:
         places = [{option.listed or option: n for n, option in enumerate(s)} for s in self.options]
         best_of: dict[int, list[tuple[float, float, tuple[int, ...], Variant]]] = {}
         for counting in self.counted.countings:
@@ -146,7 +146,7 @@ class Screen:
                 best_of[id(variants[0])] = sorted(found, key=lambda each: each[0])[: _KEPT // 2]
             for _, bits, place, variant in best_of[id(variants[0])] if variants else ():
                 choices = bool(bits) + (counting.bits > CHANGE_BITS and not counting.choices)
-                yield Hit(
+                yield Candidate(
                     self.counted,
                     *self._at(place),
                     counting.bits + bits,

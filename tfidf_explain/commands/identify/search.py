@@ -23,7 +23,7 @@ from tfidf_explain.commands.identify.countings import (
     variants_under,
 )
 from tfidf_explain.commands.identify.evidence import DOUBLE_NOISE, SINGLE_NOISE, Counted, Evidence
-from tfidf_explain.commands.identify.screen import Hit, Screen, with_libraries
+from tfidf_explain.commands.identify.screen import Candidate, Screen, with_libraries
 from tfidf_explain.commands.identify.stages import RARE_BITS, Options, stages
 from tfidf_explain.commands.identify.weights import WholeMatrix
 from tfidf_explain.compare.cells import compare
@@ -57,7 +57,7 @@ class Search:
         self.base = find_preset("sklearn").default if is_live else expected
         """The expected formula, if text can say it: plain answers are spelled as changes to it."""
         self.fits = list(dict.fromkeys([expected.fit, DEFAULTS["fit"], *fits]))
-        self.counted_first = self.base.replace(fit=DEFAULTS["fit"], shards=1)
+        self.counted_first = self.base.fitted_on_corpus()
         self.is_small = evaluator.corpus.size <= SMALL_BYTES
         self._accounts: dict[Hashable, Account] = {}
         self._nearest = math.inf
@@ -82,25 +82,25 @@ class Search:
     ) -> list[Counted]:
         """Counts the corpus in those ways that could fit, and groups the ways that end alike.
 
-        Where that is dear, only the few that come near on borrowed statistics are counted.
+        Where that is costly, only the few that come near on borrowed statistics are counted.
         """
-        possible, dear = [], []
+        possible, costly = [], []
         # Beside a sure answer, only its own library's other settings are worth a slow stemmer.
         answer = self.best() if not insist and self.is_settled() else None
         for counting in countings:
             with suppress(FormulaError, MissingExtraError):  # such as n-grams of a table of counts
-                if not insist and self._is_dear(counting.formula):
+                if not insist and self._is_costly(counting.formula):
                     if answer is None or (
                         self.is_small
                         and counting.library
                         and counting.library.name == _preset(answer.formula)
                     ):
-                        dear.append((self._roughly_off_by(evidence, counting), counting))
+                        costly.append((self._roughly_off_by(evidence, counting), counting))
                 elif self._locate(evidence, counting):
                     possible.append(counting)
         near = [
             each
-            for error, each in sorted(dear, key=lambda x: (x[0] > NEAR, x[1].bits))
+            for error, each in sorted(costly, key=lambda x: (x[0] > NEAR, x[1].bits))
             if error <= ROUGHLY
         ]
         passes = list(dict.fromkeys(Analyzer.of(each.formula) for each in near))
@@ -130,26 +130,38 @@ class Search:
 
         `more_bits` is the cost of a choice that went into the options.
         """
-        hits: list[Hit] = []
+        candidates: list[Candidate] = []
         for place, counted in enumerate(among):
             listed = stages().listed if place < in_full else stages().up_to(USUAL_BITS)
             most_bits = math.inf if in_full else RARE_BITS
             tried = options or with_libraries(listed, counted, self.base, most_bits)
-            found = Screen(counted, tried, self.base).hits()
-            hits += (
+            found = Screen(counted, tried, self.base).candidates()
+            candidates += (
                 [replace(h, bits=h.bits + more_bits, choices=h.choices + 1) for h in found]
                 if more_bits
                 else found
             )
             self.add(self._unscreened(counted) if in_full else ())
-        hits.sort(key=lambda hit: hit.bits + hit.counted.interpretation.bits + hit.misfit)
-        self.add(hit.account() for hit in [hit for hit in hits if not hit.misfit][:_FITTING_JUDGED])
-        near: dict[Hashable, Hit] = {}
-        for hit in hits:
-            self._nearest = min(self._nearest, hit.bits + hit.misfit)
-            if hit.misfit and hit.bits + hit.misfit <= self._nearest + 2 * RARE_BITS:
-                near.setdefault((hit.counted, hit.options), hit)
-        self.add((hit.account() for hit in near.values()), _NEAR_JUDGED)
+        candidates.sort(
+            key=lambda candidate: (
+                candidate.bits + candidate.counted.interpretation.bits + candidate.misfit
+            )
+        )
+        self.add(
+            candidate.account()
+            for candidate in [candidate for candidate in candidates if not candidate.misfit][
+                :_FITTING_JUDGED
+            ]
+        )
+        near: dict[Hashable, Candidate] = {}
+        for candidate in candidates:
+            self._nearest = min(self._nearest, candidate.bits + candidate.misfit)
+            if (
+                candidate.misfit
+                and candidate.bits + candidate.misfit <= self._nearest + 2 * RARE_BITS
+            ):
+                near.setdefault((candidate.counted, candidate.options), candidate)
+        self.add((candidate.account() for candidate in near.values()), _NEAR_JUDGED)
 
     def add(self, accounts: Iterable[Account | None], near_misses: int | None = None) -> None:
         """Judges accounts. Given a number of `near_misses`, only so many, and in depth."""
@@ -173,11 +185,7 @@ class Search:
         self, evidence: Evidence, formula: Formula, bits: float = 0, choices: int = 0
     ) -> None:
         """Judges one formula as it stands, whether or not its tokens have every term."""
-        plain = (
-            formula.replace(fit=DEFAULTS["fit"], shards=1)
-            if len(evidence.scorings) > 1
-            else formula
-        )
+        plain = formula.fitted_on_corpus() if len(evidence.scorings) > 1 else formula
         with suppress(FormulaError, MissingExtraError):
             counts, cells = evidence.cells_under(Analyzer.of(formula))
             counted = Counted(evidence, self.evaluator.rows(plain, counts), cells, [])
@@ -219,10 +227,8 @@ class Search:
         )
 
     def _on_whole(self, account: Account, evidence: WholeMatrix) -> Account:
-        formula, errors = (
-            account.formula,
-            evidence.errors(evidence.predict(account.formula, account.counted)),
-        )
+        formula = account.formula
+        errors = evidence.errors(evidence.predict(account.formula, account.counted))
         rtol = 2 * SINGLE_NOISE if formula.dtype == "float32" else 100 * DOUBLE_NOISE
         atol = 1e-12 + (1.5 * float(errors.max(initial=0)) if account.fit == APPROXIMATE else 0)
         tally = compare(
@@ -259,7 +265,7 @@ class Search:
                         2,
                     )
 
-    def _is_dear(self, formula: Formula) -> bool:
+    def _is_costly(self, formula: Formula) -> bool:
         """Whether it takes a new pass over a large corpus, or a stemmer that is slow to load."""
         if self.is_small:
             return formula.stem is not None and not formula.stem.startswith("snowball")
@@ -275,7 +281,7 @@ class Search:
             return math.inf
         else:
             known = self.evaluator.vocabulary(self.counted_first)
-            stats = known.term_stats(located[0].terms)
+            stats = known.statistics_of(located[0].terms)
             # One more term stands for all the others, so that the average length comes out right.
             terms = arrays.concat([located[0].terms, arrays.strings(["\n"])])
             df = np.append(np.maximum(stats.df, 1), 1)

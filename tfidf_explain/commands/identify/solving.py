@@ -12,7 +12,7 @@ from tfidf_explain.arrays import Floats
 from tfidf_explain.commands.identify.accounts import Account
 from tfidf_explain.commands.identify.countings import CHANGE_BITS
 from tfidf_explain.commands.identify.evidence import SCREENED, Counted
-from tfidf_explain.commands.identify.screen import Hit, Screen
+from tfidf_explain.commands.identify.screen import Candidate, Screen
 from tfidf_explain.commands.identify.stages import IDF, NORM, TF, Options
 from tfidf_explain.formula import variables
 from tfidf_explain.formula.expression import Expression, Number, Operation
@@ -81,9 +81,9 @@ def solve(
     for start in map(np.array, unknown.starts):
         screen = screen_at(start)
         nudged = [screen_at(start + _NUDGE * step).predicted for step in np.eye(len(start))]
-        for hit in _promising(screen, nudged, unknown.power):
+        for candidate in _promising(screen, nudged, unknown.power):
             names = tuple(name.replace("n_docs", "N") for name in unknown.names)
-            yield from _solved(hit, setter, start, names)
+            yield from _solved(candidate, setter, start, names)
 
 
 def solve_factor(counted: Counted, options: Options, expected: Formula) -> Iterator[Account]:
@@ -91,12 +91,12 @@ def solve_factor(counted: Counted, options: Options, expected: Formula) -> Itera
     evidence = counted.evidence
     if can_solve(counted, 1):
         screen = Screen(counted, options, expected)
-        for hit in _promising(screen, [screen.predicted * (1 + _NUDGE)], 1):
-            if account := hit.account():
+        for candidate in _promising(screen, [screen.predicted * (1 + _NUDGE)], 1):
+            if account := candidate.account():
                 ratios = (evidence.values / evidence.predict(account.formula, counted))[
                     evidence.distinct
                 ]
-                yield from _solved(hit, _scaled, np.array([np.median(ratios)]), (FACTOR,))
+                yield from _solved(candidate, _scaled, np.array([np.median(ratios)]), (FACTOR,))
 
 
 def _scaled(formula: Formula, values: Sequence[float]) -> dict[str, Any]:
@@ -108,8 +108,8 @@ def _scaled(formula: Formula, values: Sequence[float]) -> dict[str, Any]:
     return {"norm": Expression(Operation("/", (formula.norm.root, divisor)))}
 
 
-def _promising(screen: Screen, nudged: list[Floats], power: int) -> list[Hit]:
-    """The plainest hit for each shape that leaves little error after a step of least squares."""
+def _promising(screen: Screen, nudged: list[Floats], power: int) -> list[Candidate]:
+    """For each shape, the plainest candidate that a step of least squares brings near."""
     evidence = screen.counted.evidence
     cells = np.flatnonzero(evidence.sizes[:SCREENED] > evidence.allowance[:SCREENED])
     here, *there = (
@@ -123,17 +123,19 @@ def _promising(screen: Screen, nudged: list[Floats], power: int) -> list[Hit]:
         directions.append(direction := np.where(length > 1e-12, direction / length, 0))
         left -= direction * (left * direction).sum(-1, keepdims=True)
     size = np.nan_to_num(np.linalg.norm(left, axis=-1), nan=1e9, posinf=1e9)
-    hits = screen.hits(len(cells) * np.log2(2 + size / _FINE))
-    by_shape: dict[object, Hit] = {}
-    for hit in sorted(hits, key=lambda hit: hit.bits + hit.misfit):
-        if hit.misfit < len(cells) * np.log2(_HOPELESS / _FINE):
-            by_shape.setdefault((hit.options, *hit.scoring.values()), hit)
+    candidates = screen.candidates(len(cells) * np.log2(2 + size / _FINE))
+    by_shape: dict[object, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda candidate: candidate.bits + candidate.misfit):
+        if candidate.misfit < len(cells) * np.log2(_HOPELESS / _FINE):
+            by_shape.setdefault((candidate.options, *candidate.scoring.values()), candidate)
     return list(by_shape.values())[:_SHAPES_SOLVED]
 
 
-def _solved(hit: Hit, setter: Setter, start: Floats, names: tuple[str, ...]) -> Iterator[Account]:
+def _solved(
+    candidate: Candidate, setter: Setter, start: Floats, names: tuple[str, ...]
+) -> Iterator[Account]:
     """The account with the fewest digits in its constants that fits, if there is one."""
-    account, evidence = hit.account(), hit.counted.evidence
+    account, evidence = candidate.account(), candidate.counted.evidence
     values = _gauss_newton(account, setter, start) if account else None
     if account is None or values is None:
         return
@@ -148,7 +150,7 @@ def _solved(hit: Hit, setter: Setter, start: Floats, names: tuple[str, ...]) -> 
             changes = setter(account.formula, [_to(value, digits) for value in values.tolist()])
         formula = respelled(account.formula, changes)
         allowed = evidence.single_allowance if formula.dtype == "float32" else evidence.allowance
-        if (evidence.errors(evidence.predict(formula, hit.counted)) <= allowed).all():
+        if (evidence.errors(evidence.predict(formula, candidate.counted)) <= allowed).all():
             if formula.k1 >= 0 <= formula.b <= 1 and formula.pivot >= 0:
                 bits = account.bits + CHANGE_BITS * (len(names) + digits)
                 yield replace(

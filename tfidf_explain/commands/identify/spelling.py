@@ -10,13 +10,13 @@ from tfidf_explain.arrays import Floats
 from tfidf_explain.commands.identify.accounts import Account
 from tfidf_explain.commands.identify.implied import SHARDS
 from tfidf_explain.commands.identify.own_tokens import OWN_TOKENS
-from tfidf_explain.commands.identify.scores import Scores
+from tfidf_explain.commands.identify.scores import ObservedScores
 from tfidf_explain.commands.identify.search import Search
 from tfidf_explain.commands.identify.slips import ADVICE
 from tfidf_explain.commands.identify.weights import WholeMatrix
 from tfidf_explain.compare.match import NONE, Match, Slip
 from tfidf_explain.compare.proof import Proof, hybrid
-from tfidf_explain.formula.model import DEFAULTS, SCORING, TOKENS, VOCABULARY, WEIGHTING, Formula
+from tfidf_explain.formula.model import SCORING, TOKENS, VOCABULARY, WEIGHTING, Formula
 from tfidf_explain.presets import find_preset
 from tfidf_explain.presets.arguments import by_switches, respelled
 from tfidf_explain.weighting.alignment import Tolerance
@@ -33,7 +33,7 @@ class Speller:
     def __init__(self, search: Search, best: Account) -> None:
         self._search, self.evidence = search, best.counted.evidence
         self._by_hand = best.counted if best.counted.by_hand else None
-        self.is_scoring = isinstance(self.evidence, Scores)
+        self.is_scoring = isinstance(self.evidence, ObservedScores)
         self.sample = Sample.spread(
             search.evaluator, _DOCUMENTS_TRIED, self.evidence.sample.numbers
         )
@@ -59,9 +59,7 @@ class Speller:
 
     def matrix(self, formula: Formula) -> Matrix:
         """The formula's weights for the sample."""
-        return self.sample.matrix(
-            formula.replace(fit=DEFAULTS["fit"], shards=1) if self.is_scoring else formula
-        )
+        return self.sample.matrix(formula.fitted_on_corpus() if self.is_scoring else formula)
 
     def are_alike(self, a: Formula, b: Formula) -> bool:
         """Whether two formulas give the sample the same weights, and score them the same way."""
@@ -145,9 +143,7 @@ class Speller:
     def _counts_otherwise(self, a: Formula, b: Formula) -> bool:
         """Whether their terms differ anywhere in the corpus, which a sample could miss."""
         evaluator = self._search.evaluator
-        x, y = (
-            evaluator.vocabulary(each.replace(fit=DEFAULTS["fit"], shards=1)) for each in (a, b)
-        )
+        x, y = (evaluator.vocabulary(each.fitted_on_corpus()) for each in (a, b))
         return x.size != y.size or x.statistics.cf[x.kept].sum() != y.statistics.cf[y.kept].sum()
 
     def _largest_error(self, account: Account) -> float:

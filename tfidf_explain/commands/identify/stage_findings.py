@@ -13,7 +13,7 @@ from tfidf_explain.commands.identify.own_tokens import OWN_TOKENS
 from tfidf_explain.commands.identify.result import ESTABLISHED, UNKNOWN, Point, Stage
 from tfidf_explain.commands.identify.stages import IDF, PARAMETERS_OF, TF, stages
 from tfidf_explain.commands.identify.tokens import what_happened
-from tfidf_explain.commands.identify.weights import Weights, WholeMatrix
+from tfidf_explain.commands.identify.weights import ObservedWeights, WholeMatrix
 from tfidf_explain.formula.expression import Expression
 from tfidf_explain.formula.model import DEFAULTS, TOKENS, VOCABULARY, Formula
 from tfidf_explain.formula.notation import Notation, literal
@@ -61,7 +61,7 @@ def of_account(
     """The stages of an account that fits. Those in which a rival fits as well are `open_stages`."""
     evidence, found = account.counted.evidence, {}
     unknown = set(NAMES if account.is_thin and account.fit != "none" else open_stages)
-    if isinstance(evidence, Weights) and evidence.is_idf.all():
+    if isinstance(evidence, ObservedWeights) and evidence.is_idf.all():
         unknown |= {"tf", "norm", *([] if len(evidence.values) else ["idf"])}
     notes = dict.fromkeys(NAMES, "")
     if measured:
@@ -116,17 +116,15 @@ def _points(measured: Measurement, name: str, formula: Formula | None = None) ->
     if name == "tf":
         steps, curve = measured.tf_steps, {1: 1.0}
         for cell in np.argsort(measured.count[steps.left], kind="stable").tolist():
-            low, high = (
-                int(measured.count[steps.right[cell]]),
-                int(measured.count[steps.left[cell]]),
-            )
+            low = int(measured.count[steps.right[cell]])
+            high = int(measured.count[steps.left[cell]])
             if low in curve:
                 curve.setdefault(high, curve[low] * float(steps.ratio[cell]))
         return tuple(map(Point, curve, curve.values()))[:_POINTS]
     if name != "norm" or formula is None:
         return ()
     evidence = measured.counted.evidence
-    assert isinstance(evidence, Weights)
+    assert isinstance(evidence, ObservedWeights)
     raw = evidence.weigh(formula, measured.counted)[0].raw
     rows, first = np.unique(measured.row[measured.cells], return_index=True)
     factors = (raw / measured.value)[measured.cells[first]].tolist()

@@ -31,7 +31,7 @@ Value = tuple[str, int, float, float]
 """A term, its document's number, the value, and one in its last digit."""
 
 
-class Weights(Evidence):
+class ObservedWeights(Evidence):
     """Values of single cells. Of the others, nothing is known."""
 
     def __init__(
@@ -105,7 +105,7 @@ class Weights(Evidence):
         if self.vocabulary is None:
             return 0.0
         ours = self.evaluator.vocabulary(formula)
-        stats = ours.term_stats(self.vocabulary)
+        stats = ours.statistics_of(self.vocabulary)
         shared = int(np.count_nonzero(stats.kept & ((stats.df > 0) | bool(formula.vocabulary))))
         return 1 - shared / max(len(self.vocabulary) + ours.size - shared, 1)
 
@@ -149,7 +149,7 @@ class Weights(Evidence):
         return terms
 
 
-class WholeMatrix(Weights):
+class WholeMatrix(ObservedWeights):
     """A matrix with a row for every document. Its cells here are those of a sample of its rows."""
 
     def __init__(

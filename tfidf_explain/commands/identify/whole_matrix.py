@@ -42,7 +42,7 @@ def search_matrix(search: Search, readings: Sequence[WholeMatrix]) -> Measuremen
         found = _on_tokens(search, wider) or found
     for step in (_name_curves, solve_libraries, try_slips, solve_formulas):
         if search.is_settled() or (
-            _is_only_damaged(search) and not (step is try_slips and search.is_small)
+            _is_surely_only_damaged(search) and not (step is try_slips and search.is_small)
         ):
             continue
         step(search, found[:_IN_FULL], readings)
@@ -54,7 +54,7 @@ def search_matrix(search: Search, readings: Sequence[WholeMatrix]) -> Measuremen
         and found[0].rows.count[found[0].cells].all()
     )
     is_tokenized = has_all_terms and measured and not measured.idf_follows_df
-    if plain and not (search.is_settled() or _is_only_damaged(search) or is_tokenized):
+    if plain and not (search.is_settled() or _is_surely_only_damaged(search) or is_tokenized):
         return _on_own_tokens(search, plain[0], measured)
     return measured
 
@@ -104,22 +104,20 @@ def _missed_documents(search: Search) -> list[int]:
     return [] if worst <= set(best.counted.evidence.sample.numbers) else sorted(worst)
 
 
-def _is_only_damaged(search: Search) -> bool:
+def _is_surely_only_damaged(search: Search) -> bool:
+    """Whether the best account is so plain, and misses so little, that the search can stop."""
     best = search.best()
-    return bool(
-        best
-        and best.on_whole
-        and (best.share_off <= _FEW_WRONG or best.on_whole.documents_differing == 1)
-        and best.is_near
-        and best.choices <= 2
-    )
+    if not (best and best.on_whole and best.is_only_damaged):
+        return False
+    is_slight = best.share_off <= _FEW_WRONG or best.on_whole.documents_differing == 1
+    return is_slight and best.choices <= 2
 
 
 def _has_stray_values(search: Search) -> bool:
     """Whether a formula misses only a handful of values or one empty row, as no tokenizer would."""
     best = search.best()
     tally = best and best.on_whole
-    if not (best and tally and tally.worst and _is_only_damaged(search)):
+    if not (best and tally and tally.worst and _is_surely_only_damaged(search)):
         return False
     if tally.documents_differing == 1 and not any(gap.b for gap in tally.worst):
         evidence = best.counted.evidence
@@ -131,10 +129,8 @@ def _has_stray_values(search: Search) -> bool:
 def _name_curves(search: Search, found: list[Counted], _: Sequence[Evidence] = ()) -> None:
     """Where no listed option gives a measured curve, or its scale, tries small expressions."""
     for counted in found[:2]:
-        measured, listed = (
-            Measurement(counted),
-            with_libraries(stages().listed, counted, search.base, 0),
-        )
+        measured = Measurement(counted)
+        listed = with_libraries(stages().listed, counted, search.base, 0)
         if not measured.idf_follows_df:
             continue
         tfs, idfs = (measured.agreeing(stage, listed[stage]) for stage in (TF, IDF))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tfidf_explain.formula.model import Formula
-from tfidf_explain.read.corpus.documents import Document
+from tfidf_explain.phrases import EXCERPT_CHARACTERS, shortened
 from tfidf_explain.scoring.score_derivation import derive_score, lengths_of
 from tfidf_explain.scoring.scorer import ScoredRows, Scorer
 from tfidf_explain.weighting.absence import Absence, why_not_counted, why_unweighted
@@ -20,7 +20,6 @@ from tfidf_explain.weighting.words import Words
 
 SHORT_QUERY = 16
 """Up to this many terms, those that a document lacks are listed too."""
-_EXCERPT = 140
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def hits_of(
             hits[document.number] = Hit(
                 document.number,
                 document.id,
-                _excerpt(document),
+                shortened(document.text, EXCERPT_CHARACTERS),
                 ranks[document.number],
                 float(scores[row]),
                 int(scorer.fits.shards[document.number - 1]) if scorer.formula.shards > 1 else None,
@@ -87,10 +86,6 @@ def hits_of(
                 reason=_reason(scored, row, float(scores[row]), terms),
             )
     return hits
-
-
-def _excerpt(document: Document) -> str:
-    return document.text[:_EXCERPT] + "…" * (len(document.text) > _EXCERPT)
 
 
 def _terms(

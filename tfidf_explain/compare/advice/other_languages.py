@@ -16,6 +16,7 @@ from tfidf_explain.compare.advice.library import (
 )
 from tfidf_explain.formula.notation import literal
 from tfidf_explain.formula.values import stop_list
+from tfidf_explain.presets import weka
 from tfidf_explain.presets.arguments import Call, Setting
 
 
@@ -115,7 +116,7 @@ def _sqlite(call: Call) -> str:
 
 
 def _weka(call: Call) -> str:
-    options = _json(call.value("options").replace(_WEKA_CLASS, "").strip())
+    options = _json(call.value("options").replace(weka.FILTER_CLASS, "").strip())
     return (
         "StringToWordVector filter = new StringToWordVector();\n"
         f"filter.setOptions(Utils.splitOptions({options}));"
@@ -140,7 +141,6 @@ def _natural(call: Call) -> str:
     )
 
 
-_WEKA_CLASS = "weka.filters.unsupervised.attribute.StringToWordVector"
 _LUCENE: dict[str, Means] = {
     **dict.fromkeys(OF_TOKENS, "a CustomAnalyzer"),
     **dict.fromkeys(["tf", "log_base", "idf", "idf_offset", "norm"], "a Similarity of your own"),

@@ -41,7 +41,7 @@ def size_of(document: Any) -> int:
     return len(document) * _USUAL_TOKEN_BYTES + 1 if is_token_list(document) else 1
 
 
-def batch_of(
+def checked_batch(
     origin: Location,
     documents: Sequence[Any],
     lines: Ints,
@@ -86,7 +86,7 @@ def batches_of(
             return
         lines, documents, ids = zip(*held, strict=True) if held else ((), (), ())
         numbers = np.array(lines, np.int64)
-        yield batch_of(origin, documents, numbers, tokenized, ids if named else None, skipped)
+        yield checked_batch(origin, documents, numbers, tokenized, ids if named else None, skipped)
 
 
 def within_limits(origin: Location, batch: Batch) -> Batch:

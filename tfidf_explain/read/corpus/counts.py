@@ -63,10 +63,8 @@ def read_counts(
     path, options = None, ReadOptions(encoding=encoding, no_header=no_header, quotes=quotes)
     if isinstance(table, str | os.PathLike):
         source = open_source(table, encoding)
-        path, table = (
-            source.path,
-            _headed(open_table(source, TERM_NAMES | {"df"}, options), no_header),
-        )
+        path = source.path
+        table = _headed(open_table(source, TERM_NAMES | {"df"}, options), no_header)
     else:
         table = frame_table(table, _NAME) if is_data_frame(table) else _mapping_table(table)
     table = _widened(table)

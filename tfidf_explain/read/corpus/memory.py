@@ -21,7 +21,7 @@ from tfidf_explain.read.columns import (
     listed,
     named,
 )
-from tfidf_explain.read.corpus.batching import batch_of, joined, size_of, with_distinct_ids
+from tfidf_explain.read.corpus.batching import checked_batch, joined, size_of, with_distinct_ids
 from tfidf_explain.read.corpus.model import Batch, Corpus
 from tfidf_explain.read.corpus.records import record_reader, require_tokens
 from tfidf_explain.read.options import ReadOptions
@@ -126,7 +126,7 @@ def _corpus(
 ) -> Corpus:
     lines = np.arange(1, len(documents) + 1)
     tokenized = bool(documents) and is_token_list(documents[0])
-    [whole] = with_distinct_ids(origin, [batch_of(origin, documents, lines, tokenized, ids)])
+    [whole] = with_distinct_ids(origin, [checked_batch(origin, documents, lines, tokenized, ids)])
     ends = offsets_of(np.fromiter(map(size_of, documents), np.int64, len(documents)))
     blocks = partial(slices, whole, ends)
     corpus = Corpus(origin.name, blocks, int(ends[-1]), None, options, origin.line_word)

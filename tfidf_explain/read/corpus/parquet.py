@@ -16,7 +16,7 @@ from tfidf_explain.arrays import offsets_in
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.columns import SAMPLE_ROWS, choose_columns
 from tfidf_explain.read.corpus.batching import (
-    batch_of,
+    checked_batch,
     id_strings,
     joined,
     require_document,
@@ -43,10 +43,8 @@ def open_parquet(source: InputFile, options: ReadOptions) -> Corpus:
         rows = first.to_pylist() if first else []
     sample = [[row.get(name) for row in rows] for name in header]
     columns = choose_columns(source.name, header, sample, options)
-    texts, ids = (
-        [header[at] for at in columns.text],
-        None if columns.id is None else header[columns.id],
-    )
+    texts = [header[at] for at in columns.text]
+    ids = None if columns.id is None else header[columns.id]
     for at in columns.text:
         if header[at] not in textual:
             raise InputError(
@@ -124,7 +122,7 @@ def _batch(origin: Location, start: int, columns: list[Any], ids: Any) -> Batch:
     names = None if ids is None else ids.cast("large_string").to_pylist()
     if len(columns) > 1:
         rows = zip(*(column.to_pylist() for column in columns), strict=True)
-        return batch_of(origin, [joined([*row]) for row in rows], lines, tokenized, names)
+        return checked_batch(origin, [joined([*row]) for row in rows], lines, tokenized, names)
     texts = documents.flatten() if tokenized else documents
     if documents.null_count or texts.null_count:
         for line, document in enumerate(documents.to_pylist(), start):

@@ -6,18 +6,18 @@ import re
 
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.engine.lucene_text import split_trees
-from tfidf_explain.read.engine.model import MAX_BYTES, Hit, Node, NodeMaker, too_large
+from tfidf_explain.read.engine.model import MAX_BYTES, EngineHit, Node, NodeMaker, too_large
 from tfidf_explain.read.engine.pasted_json import json_values
 from tfidf_explain.read.engine.responses import hits_in, why_none
 
 _ODD_INDENT = re.compile("(?m)^ *+[\t\xa0>][ \t\xa0>]*+")  # as a web page or a mail quotes it
 
 
-def read_hits(output: object, source: str) -> list[Hit]:
+def read_hits(output: object, source: str) -> list[EngineHit]:
     """The explanations in a text or in parsed JSON. There is at least one."""
-    maker, hits, hint = NodeMaker(source), list[Hit](), ""
+    maker, hits, hint = NodeMaker(source), list[EngineHit](), ""
     for value in _values(output, maker) if isinstance(output, str) else [output]:
-        hits += [Hit(source, value)] if isinstance(value, Node) else hits_in(value, maker)
+        hits += [EngineHit(source, value)] if isinstance(value, Node) else hits_in(value, maker)
         hint = hint or why_none(value)
     if not hits:
         raise InputError(

@@ -25,7 +25,7 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Hit:
+class EngineHit:
     """One document's explanation, and what the response says of that document."""
 
     source: str

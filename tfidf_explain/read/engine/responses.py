@@ -7,7 +7,7 @@ from typing import Any
 
 from tfidf_explain.errors import InputError
 from tfidf_explain.read.engine.lucene_text import split_trees
-from tfidf_explain.read.engine.model import MAX_DEPTH, Hit, Node, NodeMaker, as_number
+from tfidf_explain.read.engine.model import MAX_DEPTH, EngineHit, Node, NodeMaker, as_number
 from tfidf_explain.read.source import excerpt
 
 # Only these are looked into, so that a document's own fields are never taken for an explanation.
@@ -16,7 +16,7 @@ _BY_ID = ("explain", "explainOther")
 _OF_ONE_HIT = ("_explanation", "explanation", "[explain]")
 
 
-def hits_in(value: object, maker: NodeMaker, depth: int = 0) -> Iterator[Hit]:
+def hits_in(value: object, maker: NodeMaker, depth: int = 0) -> Iterator[EngineHit]:
     """Every explanation in a response, in a part of one, or in a list of either."""
     if depth > MAX_DEPTH:
         raise maker.too_deep()
@@ -25,9 +25,9 @@ def hits_in(value: object, maker: NodeMaker, depth: int = 0) -> Iterator[Hit]:
         for item in filter(None, value):
             yield from hits_in(item, maker, depth + 1)
     elif not isinstance(value, Mapping):
-        yield from (Hit(maker.source, root) for root in _roots(value, maker) if not depth)
+        yield from (EngineHit(maker.source, root) for root in _roots(value, maker) if not depth)
     elif "description" in value and "value" in value and (depth < 2 or "details" in value):
-        yield Hit(maker.source, _tree(value, maker))
+        yield EngineHit(maker.source, _tree(value, maker))
     else:
         yield from _hits_of_object(value, maker, depth)
 
@@ -46,13 +46,15 @@ def why_none(value: object) -> str:
     return ""
 
 
-def _hits_of_object(value: Mapping[Any, Any], maker: NodeMaker, depth: int) -> Iterator[Hit]:
+def _hits_of_object(value: Mapping[Any, Any], maker: NodeMaker, depth: int) -> Iterator[EngineHit]:
     about = [value.get("_id", value.get("id")), *map(value.get, ("_index", "_shard", "_node"))]
     id, index, shard, node = (_label(each) for each in about)
     for key in _OF_ONE_HIT:
         for root in _roots(value.get(key), maker):
             root.is_match &= value.get("matched") is not False
-            yield Hit(maker.source, root, id, index, shard, node, as_number(value.get("_score")))
+            yield EngineHit(
+                maker.source, root, id, index, shard, node, as_number(value.get("_score"))
+            )
     for key in _WRAPPERS:
         yield from hits_in(value.get(key), maker, depth + 1)
     tables = [value.get(key) for key in _BY_ID]
@@ -60,7 +62,7 @@ def _hits_of_object(value: Mapping[Any, Any], maker: NodeMaker, depth: int) -> I
         tables.append({key: each for key, each in value.items() if _is_solrs(each)})
     for table in tables:
         for key, each in table.items() if isinstance(table, Mapping) else ():
-            yield from (Hit(maker.source, root, _label(key)) for root in _roots(each, maker))
+            yield from (EngineHit(maker.source, root, _label(key)) for root in _roots(each, maker))
 
 
 def _label(value: object) -> str | None:

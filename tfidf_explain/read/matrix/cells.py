@@ -16,7 +16,7 @@ from tfidf_explain.read.matrix.printed import Printed, units_of
 from tfidf_explain.read.source import excerpt
 
 
-def matrix_of(
+def matrix_from_cells(
     name: str,
     form: str,
     axes: tuple[Axis, Axis],

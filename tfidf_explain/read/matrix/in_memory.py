@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.matrix.cells import axis_of, matrix_of, with_terms
+from tfidf_explain.read.matrix.cells import axis_of, matrix_from_cells, with_terms
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.read.matrix.nested import HINT, from_nested, split_terms
 from tfidf_explain.read.matrix.tables import read_table
@@ -56,7 +56,7 @@ def _exact(name: str, form: str, shape: Any, indexes: Any, values: Any) -> Obser
     axes = Axis(int(shape[0])), Axis(int(shape[1]))
     with np.errstate(all="ignore"):
         wide = values.astype(np.float64)
-    return matrix_of(name, form, axes, indexes, wide, float32=values.dtype == np.float32)
+    return matrix_from_cells(name, form, axes, indexes, wide, float32=values.dtype == np.float32)
 
 
 def _from_sparse(matrix: Any, name: str) -> ObservedMatrix:
@@ -83,4 +83,6 @@ def _from_frame(frame: Any, name: str) -> ObservedMatrix:
     cells = np.nonzero(np.ones(array.shape, bool) if has_nan else array)
     values = array[cells].astype(np.float64)
     axes = row_axis, column_axis
-    return matrix_of(name, "DataFrame", axes, cells, values, float32=single, blank=np.isnan(values))
+    return matrix_from_cells(
+        name, "DataFrame", axes, cells, values, float32=single, blank=np.isnan(values)
+    )

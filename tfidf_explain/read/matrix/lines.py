@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.matrix.cells import axis_of, keyed_axis, matrix_of
+from tfidf_explain.read.matrix.cells import axis_of, keyed_axis, matrix_from_cells
 from tfidf_explain.read.matrix.literals import INDEX, NUMBER, unexpected
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.read.matrix.printed import parse_number_list
@@ -52,7 +52,7 @@ def read_scipy(text: str, name: str) -> ObservedMatrix:
     rows, columns, values = zip(*cells, strict=True)
     # print(X[3]) calls its row 0, so a lone row 0 may be any document.
     height = int(shape[1] or 1) if shape else 1 if set(rows) == {"0"} else None
-    return matrix_of(
+    return matrix_from_cells(
         name,
         "scipy console output",
         (Axis(height), Axis(int(shape[2]) if shape else None)),
@@ -104,7 +104,7 @@ def read_labelled(text: str, name: str) -> ObservedMatrix:
     rises = (printed.values[1:] > printed.values[:-1]) & (np.diff(rows) == 0)
     is_even = max(sizes) > 2 and sizes.count(max(sizes)) * 2 > len(sizes)
     is_top = bool(re.search(r"(?i)\b(top|best)\b", heading or "")) or (is_even and not rises.any())
-    return matrix_of(
+    return matrix_from_cells(
         name,
         "labelled lines",
         (row_axis, column_axis),

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from tfidf_explain.arrays import Ints, Strings, strings, take, to_numpy
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.matrix.cells import matrix_of
+from tfidf_explain.read.matrix.cells import matrix_from_cells
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.read.matrix.printed import parse_numbers
 
@@ -57,7 +57,9 @@ def read_market(text: str, name: str) -> ObservedMatrix:
         rows, columns = np.append(rows, columns[off]), np.append(columns, rows[off])
         printed = printed[np.append(np.arange(len(words)), off)]
     axes = Axis(height), Axis(width)
-    return matrix_of(name, "Matrix Market", axes, (rows, columns), printed, listed=bool(header[6]))
+    return matrix_from_cells(
+        name, "Matrix Market", axes, (rows, columns), printed, listed=bool(header[6])
+    )
 
 
 def _positions(words: Strings, name: str) -> Ints:

@@ -10,7 +10,13 @@ import numpy as np
 
 from tfidf_explain.arrays import Floats, strings
 from tfidf_explain.errors import InputError
-from tfidf_explain.read.matrix.cells import axis_of, keyed_axis, matrix_of, positions, with_terms
+from tfidf_explain.read.matrix.cells import (
+    axis_of,
+    keyed_axis,
+    matrix_from_cells,
+    positions,
+    with_terms,
+)
 from tfidf_explain.read.matrix.literals import (
     Annotated,
     Digits,
@@ -53,7 +59,7 @@ def from_nested(
         raise InputError(f"{name} has '...' in place of a weight.", "print all of it")
     # A dict of dicts may as well have a term for each key, and rows of numbers say nothing.
     is_sure = not is_dense if ids is None else all(map(is_index, ids))
-    return matrix_of(
+    return matrix_from_cells(
         name,
         form,
         (row_axis, column_axis),

@@ -10,7 +10,7 @@ from tfidf_explain.read.columns import VALUE_NAMES, folded
 from tfidf_explain.read.matrix.cells import (
     keyed_axis,
     lost_spaces,
-    matrix_of,
+    matrix_from_cells,
 )
 from tfidf_explain.read.matrix.frames import SHAPE, is_gap
 from tfidf_explain.read.matrix.literals import unexpected
@@ -72,7 +72,7 @@ def _read(text: str, name: str, title: str, length: str | None) -> ObservedMatri
         row_axis, numbered_rows = Axis(1), True
     if numbered_rows and numbered_columns and "0" in inner:  # pandas' numbers for unnamed terms
         column_axis, columns = Axis(None), list(map(int, inner))
-    return matrix_of(
+    return matrix_from_cells(
         name,
         "pandas Series output",
         (row_axis, column_axis),

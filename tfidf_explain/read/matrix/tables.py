@@ -23,7 +23,7 @@ from tfidf_explain.read.columns import (
     not_obvious,
 )
 from tfidf_explain.read.labels import tidy_labels
-from tfidf_explain.read.matrix.cells import axis_of, matrix_of
+from tfidf_explain.read.matrix.cells import axis_of, matrix_from_cells
 from tfidf_explain.read.matrix.model import Axis, ObservedMatrix
 from tfidf_explain.read.matrix.parts import Part, parts_of
 from tfidf_explain.read.matrix.printed import Printed, parse_numbers
@@ -79,7 +79,7 @@ class _Grid:
 def read_table(
     table: Table, headed: bool = False, nan_is_blank: bool = False, **settings: Any
 ) -> ObservedMatrix:
-    """Reads a wide or a long table. `settings` are those of `matrix_of`.
+    """Reads a wide or a long table. `settings` are those of `matrix_from_cells`.
 
     With `headed`, the format itself says that the first row is a header.
     """
@@ -164,7 +164,7 @@ def _read_long(
         term_labels = [label[1:] if _GUARDED.match(label) else label for label in term_labels]
     else:
         term_labels = tidy_labels(term_labels)
-    return matrix_of(
+    return matrix_from_cells(
         grid.table.origin.name,
         f"long {grid.table.kind}",
         (
@@ -241,7 +241,7 @@ def _read_wide(grid: _Grid, settings: dict[str, Any]) -> ObservedMatrix:
     corner = "" if label is None else folded(grid.header[label])
     row_axis = Axis(height) if label is None else axis_of(without_points(tidy_labels(labels)))
     names = tidy_labels([grid.header[at] for at in wanted])
-    return matrix_of(
+    return matrix_from_cells(
         name,
         f"wide {grid.table.kind}",
         (row_axis, axis_of(names) if grid.headed else Axis(len(wanted))),

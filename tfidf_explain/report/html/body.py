@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from markupsafe import Markup
 from rich.cells import cell_len
 
-from tfidf_explain.report import blocks, words
+from tfidf_explain.phrases import counted
+from tfidf_explain.report import blocks
 from tfidf_explain.report.blocks import Block
 from tfidf_explain.report.html import combinations, documents, heat_map, scatter, waterfall
 from tfidf_explain.report.html.templating import render
@@ -55,7 +56,7 @@ def render_body(report: Sequence[Block], is_page: bool) -> tuple[Markup, list[st
             html = _with_attribute(html, "hidden")
         parts.append(html)
     if left_out:
-        counts = blocks.listing(words.counted(n, noun) for noun, n in left_out.items())
+        counts = blocks.listing(counted(n, noun) for noun, n in left_out.items())
         line = ["Left out to keep this page under 2 MB: ", *counts, ". The JSON has every result."]
         parts.append(_draw(blocks.Paragraph(line, "note")))
     return Markup("\n").join(parts), links

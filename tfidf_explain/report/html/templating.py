@@ -9,6 +9,7 @@ from importlib import resources
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from tfidf_explain.phrases import counted
 from tfidf_explain.report import blocks, words
 from tfidf_explain.report.escaping import visible
 
@@ -50,7 +51,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         clipped=words.clipped,
-        counted=words.counted,
+        counted=counted,
         inlines=blocks.inlines,
         isolated=_isolated,
         plain_text=blocks.plain_text,

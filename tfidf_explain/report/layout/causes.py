@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from tfidf_explain.compare.proof import Cause
 from tfidf_explain.formula.model import PARAMETERS, TOKENS, VOCABULARY
 from tfidf_explain.formula.values import Cut, Source
-from tfidf_explain.report import meanings, words
+from tfidf_explain.phrases import counted
+from tfidf_explain.report import meanings
 from tfidf_explain.report.blocks import Block, Inline, Line, Span, Table, listing
 
 _NAMED_VALUES = {each.name: each.value for each in (*Cut, *Source)}
@@ -17,7 +18,7 @@ def named(causes: Sequence[Cause], largest: str | None = None, moved: str = "it"
     """A sentence or two: how many causes, which, and which of them moves the value most."""
     if len(causes) == 1:
         return ["One parameter causes it: ", *_glossed(causes[0]), "."]
-    how_many = words.counted(len(causes), "parameter", in_words=True).capitalize()
+    how_many = counted(len(causes), "parameter", in_words=True).capitalize()
     line = [f"{how_many} cause it: ", *listing(Span(c.parameter, "code") for c in causes), "."]
     for cause in causes:
         if cause.parameter == largest:

@@ -17,6 +17,7 @@ from tfidf_explain.commands.check.result import (
 )
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.rule import ERROR, NOTE
+from tfidf_explain.phrases import counted
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
@@ -50,7 +51,7 @@ def layout(result: Check) -> Iterator[Block]:
             yield from outcome_blocks(outcome)
     for place, outcome in enumerate(compress(result.checks, is_quiet)):
         assert outcome.read is not None
-        documents = words.counted(outcome.read.documents, "document")
+        documents = counted(outcome.read.documents, "document")
         read = [words.what_was_read(outcome.read)] if outcome.read.skipped else outcome.read.notes
         what = " ".join([f"({documents}, {outcome.summary})", *read, *outcome.notes])
         yield Paragraph([*_title(outcome), " ", faint(what)], is_attached=place > 0)
@@ -63,12 +64,12 @@ def _title(outcome: Outcome) -> list[Inline]:
 
 def verdict(result: Check) -> list[Span]:
     """The sentence that sums up all the checks. It holds none of the user's text."""
-    total = words.counted(len(result.checks), "check")
+    total = counted(len(result.checks), "check")
     status = next((each for each in (COULD_NOT_RUN, FAILED) if result.having(each)), PASSED)
     how_many = len(result.having(status))
     subject = total if how_many == len(result.checks) else f"{how_many:,} of {total}"
     severities = [each.severity for each in result.findings]
-    found = [words.counted(severities.count(s), s) for s in (ERROR, NOTE) if s in severities]
+    found = [counted(severities.count(s), s) for s in (ERROR, NOTE) if s in severities]
     ending = f", with {' and '.join(found)}." if found else "."
     return [Span(f"{subject} ", "strong"), _STATUS[status], Span(ending, "strong")]
 
@@ -102,7 +103,7 @@ def extent(finding: Finding, outcome: Outcome) -> str:
     place = f"{finding.file}:{finding.line}"
     if outcome.read.line_word != "line":
         place = f"{outcome.read.line_word} {finding.line} of {finding.file}"
-    total = words.counted(outcome.read.documents, "document")
+    total = counted(outcome.read.documents, "document")
     return f"In {finding.documents:,} of {total} ({words.percent(finding.share)}), as at {place}."
 
 

@@ -15,6 +15,7 @@ from tfidf_explain.formula.model import Formula
 from tfidf_explain.hazards.mentions import Mention
 from tfidf_explain.models.idf_moves import IdfMove
 from tfidf_explain.models.verification import Verification
+from tfidf_explain.phrases import counted
 from tfidf_explain.report import meanings, words
 from tfidf_explain.report.blocks import (
     Bar,
@@ -253,7 +254,7 @@ def verifications(checks: Sequence[Verification]) -> Iterator[Block]:
         if check.finding:
             yield Paragraph([formula(check.formula), f": {check.finding}."], "error")
         else:
-            cells = words.counted(check.cells_compared, "cell")
+            cells = counted(check.cells_compared, "cell")
             yield Paragraph(
                 [
                     Span("Verified: ", "good"),

@@ -9,6 +9,7 @@ from tfidf_explain.compare.neighbours import Neighbours
 from tfidf_explain.formula.model import Formula
 from tfidf_explain.formula.values import Documents, is_opaque
 from tfidf_explain.models.saved import is_saved_model
+from tfidf_explain.phrases import counted
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
@@ -89,7 +90,7 @@ def _is_in_memory_only(side: Formula) -> bool:
 def _verdict(result: Diff, labels: Sequence[str]) -> Block:
     both = listing(map(formula, labels))
     if not result.cells_differing and all(each.is_modelled for each in result.verifications):
-        cells = words.counted(result.cells_compared, "cell")
+        cells = counted(result.cells_compared, "cell")
         return Verdict([*both, " ", Span("agree", "good"), f" in all {cells}."])
     if not result.cells_differing:
         return Verdict(
@@ -100,8 +101,8 @@ def _verdict(result: Diff, labels: Sequence[str]) -> Block:
         " ",
         Span("differ", "strong" if _is_rescaled(result) else "bad"),
         " only in scale," * _is_rescaled(result),
-        f" in {result.cells_differing:,} of {words.counted(result.cells_compared, 'cell')}, in "
-        f"{result.documents_differing:,} of {words.counted(result.corpus.documents, 'document')}.",
+        f" in {result.cells_differing:,} of {counted(result.cells_compared, 'cell')}, in "
+        f"{result.documents_differing:,} of {counted(result.corpus.documents, 'document')}.",
     ]
     if result.causes:
         line += [" ", *causes.named(result.causes, result.largest_cause, "the weights")]
@@ -150,7 +151,7 @@ def _causes(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
     yield from common.set_aside(result.set_aside if steps else ())
     if steps and result.documents_sampled < result.corpus.documents:
         line = (
-            f"Proved on {words.counted(result.documents_sampled, 'document')}, the worst among "
+            f"Proved on {counted(result.documents_sampled, 'document')}, the worst among "
             "them; the last step was checked on all."
         )
         yield Paragraph(faint(line), is_attached=True)
@@ -172,7 +173,7 @@ def _worst(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
     header: list[Line] = ["term", "doc", *map(formula, labels), "gap"]
     yield Table(header, rows, numeric=[1, 2, 3, 4], is_attached=True)
     rest = result.cells_differing - len(shown)
-    more = f"{words.counted(rest, 'more cell')} differ{'s' * (rest == 1)}. " * bool(rest)
+    more = f"{counted(rest, 'more cell')} differ{'s' * (rest == 1)}. " * bool(rest)
     yield Paragraph([faint(more), *_tolerance(result)], is_attached=True)
 
 
@@ -186,7 +187,7 @@ def _one_sided(result: Diff, labels: Sequence[str]) -> Iterator[Block]:
         terms: list[Line] = [words.term(term) for term in only.examples[:_TERMS_SHOWN]]
         terms += [f"{only.count - len(terms):,} more"] * (only.count > len(terms))
         line = [
-            f"{words.counted(only.count, 'term')} only in ",
+            f"{counted(only.count, 'term')} only in ",
             formula(label),
             ": ",
             *listing(terms),
@@ -223,7 +224,7 @@ def _impact(result: Diff, impact: Impact, labels: Sequence[str]) -> list[Inline]
         return [
             f"All of a document's weights change by one factor, {same} Only their sizes differ."
         ]
-    changed, total = impact.top_term_changes, words.counted(result.corpus.documents, "document")
+    changed, total = impact.top_term_changes, counted(result.corpus.documents, "document")
     near = _neighbours(impact.neighbours, result.corpus.documents, a, b)
     if changed:
         return [f"The top term changes in {changed:,} of {total}. ", *near]
@@ -232,7 +233,7 @@ def _impact(result: Diff, impact: Impact, labels: Sequence[str]) -> list[Inline]
 
 
 def _neighbours(near: Neighbours, n_documents: int, a: Span, b: Span) -> list[Inline]:
-    among = words.counted(near.documents, "document")
+    among = counted(near.documents, "document")
     if near.documents < n_documents:
         among += ", taken evenly from the corpus and compared only with each other"
     opening = "The most similar document (by cosine)"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tfidf_explain.compare.cells import Gap
 from tfidf_explain.compare.terms import TermDiff, TermLines
+from tfidf_explain.phrases import counted
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
@@ -33,7 +34,7 @@ def weights_of(gaps: Sequence[Gap]) -> list[list[Line]]:
 
 def chosen(each: TermDiff, labels: Sequence[str]) -> Iterator[Block]:
     """The section for one `--term`: where it differs, its weights on both sides, and why."""
-    term, total = words.quoted(each.term), words.counted(each.documents, "document")
+    term, total = words.quoted(each.term), counted(each.documents, "document")
     if not each.documents:
         near = listing(map(words.term, each.suggestions), " or ")
         guess = [" Did you mean ", *near, "?"] if near else []

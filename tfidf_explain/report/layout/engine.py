@@ -11,6 +11,7 @@ from tfidf_explain.commands.score.engine.result import (
     EngineExplanations,
 )
 from tfidf_explain.commands.score.engine.wording import brief, numbers
+from tfidf_explain.phrases import counted
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
@@ -81,7 +82,7 @@ def _short(value: float) -> str:
 
 def _left_out(how_many: int, noun: str) -> Iterator[Block]:
     if how_many > 0:
-        line = f"Not shown: {words.counted(how_many, noun)}. The JSON has them all."
+        line = f"Not shown: {counted(how_many, noun)}. The JSON has them all."
         yield Paragraph(faint(line), is_attached=True)
 
 
@@ -100,7 +101,7 @@ def _verdict_of_one(each: EngineExplanation) -> list[Inline]:
             f", and its {'counts' if each.formula else 'clauses'} give the same, within rounding"
         )
         if each.trusted:
-            line.append(f", with {words.counted(len(each.trusted), 'part', True)} taken on trust")
+            line.append(f", with {counted(len(each.trusted), 'part', True)} taken on trust")
     return [*line, ".", *_formulas([each])]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tfidf_explain.commands.explain.explanation import ExplainedCell, ExplainedTerm, Explanation
 from tfidf_explain.formula.model import PARAMETERS
+from tfidf_explain.phrases import counted
 from tfidf_explain.presets import find_preset
 from tfidf_explain.presets.sklearn import is_sklearn
 from tfidf_explain.report import words
@@ -193,7 +194,7 @@ def _switches(cell: ExplainedCell) -> Iterator[Block]:
             values = tuple(by_switches[tf, idf][norm] for norm in _NORMS)
             alike.setdefault(values, []).append(", ".join(filter(None, (tf, idf))) or "defaults")
     total = sum(len(group.settings) for group in cell.switches)
-    different = words.counted(len(cell.switches), "value")
+    different = counted(len(cell.switches), "value")
     yield Heading(f"scikit-learn's {total} switch combinations give it {different}", "Switches")
     rows: list[list[Line]] = [
         [[names[0], faint(f" (and {len(names) - 1} alike)" * (len(names) > 1))], *values]
@@ -232,5 +233,5 @@ def _other_documents(
         header: list[Line] = [[words.term(term.term), " in"], *(formula(labels[n]) for n in some)]
         yield Table(header + ["causes"] * has_causes, rows, numeric=range(1, len(some) + 1))
     if term.other_documents:
-        more = words.counted(term.other_documents, "more document")
+        more = counted(term.other_documents, "more document")
         yield Paragraph(f"It is in {more}; --doc shows any of them.", is_attached=bool(cells))

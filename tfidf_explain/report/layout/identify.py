@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from tfidf_explain.commands.identify.result import ESTABLISHED, CheckedValue, Identification
 from tfidf_explain.compare.match import APPROXIMATE, EXACT, NONE, Match
+from tfidf_explain.phrases import counted
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
@@ -67,7 +68,7 @@ def layout(result: Identification) -> Iterator[Block]:
 
 
 def _verdict(result: Identification, best: Match | None) -> Block:
-    given = words.counted(result.values, "value" if result.checked or not best else "term")
+    given = counted(result.values, "value" if result.checked or not best else "term")
     every = f"all {given}" if result.values > 1 else "the one " + given.removeprefix("1 ")
     if best is None or best.fit == NONE:
         line: list[Inline] = [Span("none: ", "bad"), f"no formula that was tried gives {every}."]
@@ -80,9 +81,7 @@ def _verdict(result: Identification, best: Match | None) -> Block:
             line += [" The nearest is ", formula(best.formula), f", {gap}."]
         return Verdict(line)
     name = formula(best.formula)
-    slipped = f", with {words.counted(len(best.slips), 'mistake', in_words=True)}," * bool(
-        best.slips
-    )
+    slipped = f", with {counted(len(best.slips), 'mistake', in_words=True)}," * bool(best.slips)
     label = Span(f"{result.verdict}: ", {EXACT: "good", NONE: "bad"}.get(result.verdict, "warning"))
     if result.thin_evidence or result.verdict == NONE:
         subject = f"{every} {'are' if result.values > 1 else 'is'} consistent with "

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tfidf_explain.compare.rankings import RankingChanges
+from tfidf_explain.phrases import counted
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import Block, Inline, Line, Paragraph, Span, Table, listing
 from tfidf_explain.report.layout.common import code, formula
@@ -14,7 +15,7 @@ _RANKS_SHOWN = 5
 
 def summary(changes: RankingChanges) -> list[Inline]:
     """One sentence that says whether any ranking changes."""
-    queries = f"{changes.queries:,} {'query' if changes.queries == 1 else 'queries'}"
+    queries = counted(changes.queries, "query")
     if not changes.answered:
         return [f"No document matches any of the {queries}, so there is no ranking to compare."]
     if not changes.changed:

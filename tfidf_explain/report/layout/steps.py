@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tfidf_explain.commands.explain.steps import Example, Steps, StepTerm
 from tfidf_explain.commands.explain.weights import Weights
+from tfidf_explain.phrases import counted
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
@@ -29,8 +30,8 @@ _DOCUMENTS_ACROSS = 5
 
 def layout(result: Weights, steps: Steps) -> Iterator[Block]:
     """The verdict, what is left out, and a numbered section for each stage."""
-    terms = words.counted(len(steps.terms), "term")
-    documents = words.counted(len(steps.documents), "document")
+    terms = counted(len(steps.terms), "term")
+    documents = counted(len(steps.documents), "document")
     yield Verdict([formula(result.formula), f", step by step, for {terms} in {documents}."])
     yield from _cut(result, steps)
     texts: list[list[Line]] = [

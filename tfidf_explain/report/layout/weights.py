@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from tfidf_explain.commands.explain.keywords import DocumentKeywords, Keywords
 from tfidf_explain.commands.explain.weights import Weights
+from tfidf_explain.phrases import counted
 from tfidf_explain.report import words
 from tfidf_explain.report.blocks import (
     Block,
@@ -53,9 +54,9 @@ def _first_rows(result: Weights) -> Iterator[Block]:
     yield Verdict(
         [
             formula(result.formula),
-            f" gives {words.counted(len(matrix.values), 'weight')}: "
-            f"{words.counted(matrix.n_rows, 'document')} by "
-            f"{words.counted(len(matrix.terms), 'term')}.",
+            f" gives {counted(len(matrix.values), 'weight')}: "
+            f"{counted(matrix.n_rows, 'document')} by "
+            f"{counted(len(matrix.terms), 'term')}.",
         ]
     )
     rows: list[list[Line]] = []
@@ -70,7 +71,7 @@ def _first_rows(result: Weights) -> Iterator[Block]:
         rows.append([label, [*listing(pairs or [faint("no terms")], ", "), faint(rest)]])
     yield Table(["doc", "weights, largest first"], rows, numeric=[0])
     if hidden := matrix.n_rows - len(rows):
-        yield Paragraph(faint(f"and {words.counted(hidden, 'more document')}"), is_attached=True)
+        yield Paragraph(faint(f"and {counted(hidden, 'more document')}"), is_attached=True)
 
 
 def _opening(result: Weights, how_many: int, whose: str, how: str) -> Block:
@@ -80,7 +81,7 @@ def _opening(result: Weights, how_many: int, whose: str, how: str) -> Block:
 
 
 def _of_corpus(result: Weights, keywords: Keywords) -> Iterator[Block]:
-    total = words.counted(result.corpus.documents, "document")
+    total = counted(result.corpus.documents, "document")
     how = f", by the sum of each term's weights over all {total}."
     yield _opening(result, len(keywords.terms), "the corpus", how)
     bars = common.bars([each.sum for each in keywords.terms])
@@ -119,5 +120,5 @@ def _of_document(result: Weights, keywords: DocumentKeywords) -> Iterator[Block]
 
 def _tied(how_many: int) -> Iterator[Block]:
     if how_many:
-        line = f"The last of these ties with {words.counted(how_many, 'more term')}, not shown."
+        line = f"The last of these ties with {counted(how_many, 'more term')}, not shown."
         yield Paragraph(line, is_attached=True)

@@ -11,7 +11,7 @@ from tfidf_explain.commands.score.engine import rules
 from tfidf_explain.commands.score.engine.terms import Term, term_of
 from tfidf_explain.commands.score.engine.tree import Recomputed, recompute
 from tfidf_explain.commands.score.engine.versions import with_versions
-from tfidf_explain.read.engine.model import Hit
+from tfidf_explain.read.engine.model import EngineHit
 
 COUNTED = "counted"
 MULTIPLIER = "multiplier"
@@ -46,7 +46,7 @@ class Clause:
 class ScoredHit:
     """A hit, with its recomputed tree, its clauses and the terms among them."""
 
-    hit: Hit
+    hit: EngineHit
     label: str
     root: Recomputed
     clauses: tuple[Clause, ...]
@@ -62,7 +62,7 @@ class ScoredHit:
         return [node for node in self.root.nodes() if node.rule.name == name]
 
 
-def score_hits(hits: Sequence[Hit], labels: Sequence[str]) -> list[ScoredHit]:
+def score_hits(hits: Sequence[EngineHit], labels: Sequence[str]) -> list[ScoredHit]:
     """Recomputes each hit's explanation."""
     roots = [recompute(hit.root, hit.source) for hit in hits]
     clauses = [tuple(_clauses(root, 1.0, COUNTED)) for root in roots]

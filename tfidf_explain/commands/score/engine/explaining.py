@@ -20,11 +20,11 @@ from tfidf_explain.commands.score.engine.result import (
 )
 from tfidf_explain.commands.score.engine.tree import Recomputed
 from tfidf_explain.commands.score.engine.wording import brief
-from tfidf_explain.read.engine.model import Hit
+from tfidf_explain.read.engine.model import EngineHit
 from tfidf_explain.weighting.derivation import Derivation
 
 
-def explain_hits(hits: Sequence[Hit]) -> EngineExplanations:
+def explain_hits(hits: Sequence[EngineHit]) -> EngineExplanations:
     """Recomputes each hit, and compares it with the next."""
     ids = {brief(hit.id, 30) for hit in hits if hit.id}
     labels = [

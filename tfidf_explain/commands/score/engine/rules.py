@@ -18,7 +18,7 @@ _NUMBER = r"(\d{1,20}(?:\.\d{1,20})?(?:E-?\d{1,2})?)"
 
 
 @dataclass(frozen=True)
-class Rule:
+class NodeRule:
     """How a node's value comes about."""
 
     name: str
@@ -49,7 +49,7 @@ _GIVEN = {
 _GIVEN_NAME = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _GIVEN.items()))
 # Keyed by the description without its white space.
 _FORMULAS = {
-    "".join(description.split()): Rule(name, expression)
+    "".join(description.split()): NodeRule(name, expression)
     for description, name, expression in [
         ("idf, computed as log(1 + (N - n + 0.5) / (n + 0.5)) from:", "idf", bm25.LUCENE_IDF),
         (
@@ -90,54 +90,54 @@ _CONSTANT = re.compile(r"ConstantScore\(|\*:\*|[\w.@-]+:\S")
 _BOOST_SUFFIX = re.compile(rf"\^{_NUMBER}$")
 
 
-def rule_for(node: Node, is_bm25: bool) -> Rule:
+def rule_for(node: Node, is_bm25: bool) -> NodeRule:
     """The rule of a node. Before Lucene 6.4 only the tf beside an idf tells which idf it is."""
     text = " ".join(node.description.split())
     if not node.is_match or (node.value == 0 and _NO_MATCH.search(text)):
-        return Rule("", NO_MATCH)
+        return NodeRule("", NO_MATCH)
     if text.startswith("match on required clause"):
-        return Rule("", FILTER)
+        return NodeRule("", FILTER)
     if given := _GIVEN_NAME.match(text):
-        return Rule(str(given.lastgroup), GIVEN)
+        return NodeRule(str(given.lastgroup), GIVEN)
     return _formula(node, text, is_bm25) or _combination(node, text) or _opaque(node, text)
 
 
-def _formula(node: Node, text: str, is_bm25: bool) -> Rule | None:
+def _formula(node: Node, text: str, is_bm25: bool) -> NodeRule | None:
     if rule := _FORMULAS.get(text.replace(" ", "")):
         has_no_norms = any("norms omitted" in each.description for each in node.details)
-        return Rule("tf", TF_WITHOUT_NORMS) if has_no_norms else rule
+        return NodeRule("tf", TF_WITHOUT_NORMS) if has_no_norms else rule
     if found := _INLINE_IDF.match(text):
         classic = OLD_CLASSIC_IDF if found[2] == "maxDocs" else CLASSIC_IDF
         counts = (("docFreq", found[1]), (found[2], found[3]))
-        return Rule("idf", bm25.LUCENE_IDF if is_bm25 else classic, counts)
+        return NodeRule("idf", bm25.LUCENE_IDF if is_bm25 else classic, counts)
     if found := _INLINE_TF.match(text):
-        return Rule("tf", CLASSIC_TF, (("freq", found[1]),))
+        return NodeRule("tf", CLASSIC_TF, (("freq", found[1]),))
     if text.startswith("tf(freq=") and text.endswith("with freq of:"):
-        return Rule("tf", CLASSIC_TF)
+        return NodeRule("tf", CLASSIC_TF)
     if found := _COORD.match(text):
         counts = (("clauses found", found[1]), ("clauses in all", found[2]))
-        return Rule("coord", "found / clauses", counts)
+        return NodeRule("coord", "found / clauses", counts)
     return None
 
 
-def _combination(node: Node, text: str) -> Rule | None:
+def _combination(node: Node, text: str) -> NodeRule | None:
     if tie := _TIE.match(text):
-        return Rule("", "max", constant=float(tie[1]))
+        return NodeRule("", "max", constant=float(tie[1]))
     if found := _COMBINATION.search(text):
         word = found[found.lastindex or 0]
         operation = _SYNONYMS.get(word, word)
         if operation in COMBINATIONS:
-            return Rule("idf" if re.match(r"idf[,(]", text) else "", operation)
-        return Rule("", "product") if len(node.details) <= 1 else None
+            return NodeRule("idf" if re.match(r"idf[,(]", text) else "", operation)
+        return NodeRule("", "product") if len(node.details) <= 1 else None
     # A nested query shows one child document, which is the whole score only in some modes.
     is_nested = text.startswith("Score based on ")
     if is_nested and [each.value for each in node.details] == [node.value]:
-        return Rule("", "product")
+        return NodeRule("", "product")
     return None
 
 
-def _opaque(node: Node, text: str) -> Rule:
+def _opaque(node: Node, text: str) -> NodeRule:
     boost = _BOOST_SUFFIX.search(text)
     if not node.details and _CONSTANT.match(text) and node.value == float(boost[1] if boost else 1):
-        return Rule("", CONSTANT)
-    return Rule("", TRUSTED)
+        return NodeRule("", CONSTANT)
+    return NodeRule("", TRUSTED)

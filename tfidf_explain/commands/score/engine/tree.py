@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from tfidf_explain.commands.score.engine import rules
-from tfidf_explain.commands.score.engine.rules import Rule
+from tfidf_explain.commands.score.engine.rules import NodeRule
 from tfidf_explain.errors import InputError
 from tfidf_explain.formula import expression as syntax
 from tfidf_explain.formula.expression import Expression, parse_expression, shorten
@@ -30,7 +30,7 @@ class Recomputed:
     """A node of an explanation, beside the value that the counts below it give."""
 
     stated: Node
-    rule: Rule
+    rule: NodeRule
     children: tuple[Recomputed, ...]
     derivation: Derivation
     tolerance: float
@@ -84,7 +84,7 @@ def recompute(node: Node, source: str, is_bm25: bool = False) -> Recomputed:
     if rule.operation in rules.COMBINATIONS and not children:
         if node.value or node.description.startswith("weight("):
             raise cut_short(source, node, "has nothing below it")
-        rule = Rule("", rules.TRUSTED)
+        rule = NodeRule("", rules.TRUSTED)
     elif rule.operation not in (*rules.COMBINATIONS, *_AS_STATED, *_ZERO):
         names = _expression(rule.operation).names
         if missing := sorted(names - {child.rule.name for child in children}):
@@ -116,7 +116,7 @@ def _expression(text: str) -> Expression:
     return parse_expression(text, re.findall(r"\w+", text))
 
 
-def _derive(node: Node, rule: Rule, operands: Sequence[Derivation]) -> Derivation:
+def _derive(node: Node, rule: NodeRule, operands: Sequence[Derivation]) -> Derivation:
     name, operation = rule.name or "clause", rule.operation
     if operation in (*_AS_STATED, *_ZERO):
         meaning = f"{'taken on trust: ' * (operation == rules.TRUSTED)}{node.description}"

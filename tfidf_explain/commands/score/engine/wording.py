@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from tfidf_explain.phrases import shortened
+
 _LISTED = 3
 
 
@@ -20,7 +22,7 @@ def numbers(values: Iterable[float]) -> str:
 def brief(text: str, width: int = 60) -> str:
     """A description or a term on one line, cut to fit in a message."""
     text = " ".join(text[: 4 * width].split()).removesuffix(":")
-    return text if len(text) <= width else text[: width - 1] + "…"
+    return shortened(text, width)
 
 
 def some(items: Iterable[str], separator: str = "; ") -> str:
