@@ -201,6 +201,10 @@ def question_tables(runs, scratch):
     one = elsewhere(corpora.one_document, corpus)
     _, nonsense = elsewhere(ten_cells, corpus)
     wrong = elsewhere(one_wrong_cell, corpus, scratch)
+    baseline = ["--baseline", scratch / "baseline.json"]
+    run([PROGRAM, "check", corpus, *baseline, "--update"])
+    queries, rng = ["--queries", scratch / "queries.txt"], random.Random(0)
+    corpora.write_lines(queries[1], [" ".join(rng.sample(fifty, 4)) for _ in range(200)])
     commands = {
         "scikit-learn": sklearn(corpus),
         "Polars, df only": python(POLARS, corpus),
@@ -208,11 +212,15 @@ def question_tables(runs, scratch):
         "`explain`, 50 terms": [*explain, *(f"--term={each}" for each in fifty)],
         "`explain` against quanteda": [*against, "quanteda"],
         "`explain` with `stem='snowball'`": [*against, "sklearn(stem='snowball')"],
+        "`explain` with `stem='porter'`": [*against, "sklearn(stem='porter')"],
         "`explain` from xlsx": [PROGRAM, "explain", xlsx, *term],
         "`explain`, the corpus as one document": [PROGRAM, "explain", one, *term],
         "`score`": [PROGRAM, "score", corpus, "--query", "white whale"],
         "`identify`, no match": [PROGRAM, "identify", corpus, *nonsense],
         "`check --matrix`, one wrong cell": [PROGRAM, "check", corpus, *wrong],
+        "`check --baseline`": [PROGRAM, "check", corpus, *baseline],
+        "`diff --queries`, 200 queries": [PROGRAM, "diff", corpus, "sklearn", "bm25s", *queries],
+        "`diff lucene_bm25 quanteda`": [PROGRAM, "diff", corpus, "lucene_bm25", "quanteda"],
     }
     for name in ("explain", "grid", "score"):
         commands[f"a second `{name}` after `load`"] = [

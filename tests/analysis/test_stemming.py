@@ -1,6 +1,7 @@
 """Stemmed weights equal those of the real systems, and of the real stemmers run live."""
 
 import math
+import random
 import sqlite3
 
 import pytest
@@ -10,7 +11,8 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 import tfidf_explain
 from tests.support import DATA, assert_weights_equal, load, rows_of, weights_of
-from tfidf_explain import FormulaError, explain, read_counts, weights
+from tfidf_explain import FormulaError, arrays, explain, read_counts, weights
+from tfidf_explain.analysis.stemmers import stems_of
 
 DOCUMENTS = load(DATA / "scoring" / "corpus.json")["documents"]
 ODD = ["<b>Running</b> 2nd-hand bakeries' x<y it's ITS", "Cafés, naïvely_dying 42", "", "was"]
@@ -154,3 +156,56 @@ def test_a_stem_can_be_typed_even_if_it_would_be_stemmed_again():
 def test_a_deleted_number_is_blamed_on_the_deletion():
     [cell] = explain(["built in 2024 here", "other"], "2024", 1, "tm(removeNumbers=True)").cells
     assert cell.derivations[0].absence.parameter == "delete_pattern"
+
+
+def test_porter_is_nltks_on_words_made_of_its_own_suffixes():
+    suffixes = [
+        "s",
+        "sses",
+        "ies",
+        "eed",
+        "ed",
+        "ing",
+        "y",
+        "at",
+        "bl",
+        "iz",
+        "ational",
+        "enci",
+        "abli",
+        "bli",
+        "alli",
+        "eli",
+        "ization",
+        "ation",
+        "biliti",
+        "logi",
+        "log",
+        "icate",
+        "ative",
+        "ical",
+        "ful",
+        "ness",
+        "al",
+        "er",
+        "ic",
+        "able",
+        "ement",
+        "ent",
+        "sion",
+        "ou",
+        "ate",
+        "iti",
+        "ous",
+        "ive",
+        "e",
+        "l",
+        "ly",
+    ]
+    rng, real = random.Random(0), PorterStemmer("MARTIN_EXTENSIONS")
+    words = [
+        "".join(letter * rng.choice((1, 1, 2)) for letter in rng.choices("aeoyYcdlswx1é", k=size))
+        + "".join(rng.choices(suffixes, k=rng.randint(0, 2)))
+        for size in rng.choices(range(5), k=20_000)
+    ]
+    assert stems_of(arrays.strings(words), "porter").to_pylist() == list(map(real.stem, words))

@@ -14,6 +14,7 @@ from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
 from tfidf_explain.analysis.memo import NO_MEMO, Memo
 from tfidf_explain.analysis.tokenizers import Tokens, holds_any
+from tfidf_explain.analysis.transforms import fold
 from tfidf_explain.arrays import Strings
 from tfidf_explain.read.corpus.model import Batch
 
@@ -88,6 +89,11 @@ def change_lines(words: Strings, change: Callable[[str], str]) -> Strings:
     if not len(words) or holds_any(words, "\n"):
         return change_each(words, change)
     return Lines(words).changed(change).strings
+
+
+def folded(terms: Strings) -> Strings:
+    """The terms without letter case or Unicode form."""
+    return change_lines(terms, fold)
 
 
 def change_each(texts: Strings, change: Callable[[str], str]) -> Strings:

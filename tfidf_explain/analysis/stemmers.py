@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib import import_module
@@ -16,6 +17,8 @@ _NLTK_PORTER_MODES = {
     "nltk_porter": "NLTK_EXTENSIONS",
     "porter_original": "ORIGINAL_ALGORITHM",
 }
+# Porter's own code has rules for -bli and -logi, and undoubles any consonant before -ed and -ing.
+_PORTERS_CAN_DIFFER = re.compile(r"bl[iy]|log[iy]|([^abdefgilmnoprstuz])\1(?:ed|ing)")
 _REMEMBERED_STEMS = 1 << 19
 _IN_PYTHON = Lock()  # these stemmers keep the word in hand on the object
 
@@ -23,14 +26,37 @@ _IN_PYTHON = Lock()  # these stemmers keep the word in hand on the object
 def stems_of(words: Strings, stemmer: str) -> Strings:
     """The stem of each word. `stemmer` is a value of the parameter `stem`."""
     name, _, language = stemmer.partition(":")
+    texts = words.to_pylist()
+    if name == "porter":
+        return arrays.strings(_porter([text.lower() for text in texts]))
     if name in ("snowball", "snowball_porter"):
-        import Stemmer
-
         language = "porter" if name == "snowball_porter" else language or "english"
-        _check_language(name, language, Stemmer.algorithms())
-        return arrays.strings(Stemmer.Stemmer(language, 0).stemWords(words.to_pylist()))
+        return arrays.strings(_in_c(texts, name, language))
+    return arrays.strings(_in_python(texts, name, language))
+
+
+def _porter(words: list[str]) -> list[str]:
+    """Snowball's Porter is far faster than NLTK's, so that is asked only where they can differ."""
+    stems = _in_c(words, "porter", "porter")
+    for place, word in enumerate(words):
+        if len(word) <= 2:
+            stems[place] = word
+        elif _PORTERS_CAN_DIFFER.search(word):
+            [stems[place]] = _in_python([word], "porter", "")
+    return stems
+
+
+def _in_c(words: list[str], name: str, language: str) -> list[str]:
+    import Stemmer
+
+    _check_language(name, language, Stemmer.algorithms())
+    stems: list[str] = Stemmer.Stemmer(language, 0).stemWords(words)
+    return stems
+
+
+def _in_python(words: list[str], name: str, language: str) -> list[str]:
     with _IN_PYTHON:
-        return arrays.strings(list(map(_remembering(name, language), words.to_pylist())))
+        return list(map(_remembering(name, language), words))
 
 
 @cache

@@ -141,7 +141,8 @@ def _around_addresses(text: str) -> list[str]:
 def _quanteda_tokens(text: str, dropped: Grammar) -> list[str]:
     may_hold_address = "@" in text or "#" in text or "://" in text or "www." in text
     tokens = _around_addresses(text) if may_hold_address else _quanteda_segments(text)
-    return list(filterfalse(dropped.compiled_for(text).fullmatch, tokens))
+    pattern = dropped.compiled_for(text)
+    return list(filterfalse(pattern.fullmatch, tokens)) if pattern.search(text) else tokens
 
 
 def icu_tokens(text: str) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.pieces import folded
 from tfidf_explain.analysis.transforms import fold
 from tfidf_explain.arrays import Floats, Ints
 from tfidf_explain.compare.cells import Gap, gaps_of
@@ -25,7 +26,6 @@ from tfidf_explain.weighting.sample import Sample
 from tfidf_explain.weighting.terms import (
     check_term,
     column_for,
-    folded,
     holds,
     near_spellings,
     spellings_of,

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from tfidf_explain import arrays
+from tfidf_explain.analysis.pieces import folded
 from tfidf_explain.arrays import Ints, Strings
 from tfidf_explain.counting import hashing
 from tfidf_explain.counting.counts import Counts
@@ -102,6 +103,11 @@ class Statistics:
         is_wanted = np.zeros(len(self.terms), np.bool_)
         is_wanted[wanted] = True
         return self._order[is_wanted[self._order]]
+
+    @cached_property
+    def folded_terms(self) -> Strings:
+        """The terms without letter case or Unicode form."""
+        return folded(self.terms)
 
     @cached_property
     def _order(self) -> Ints:

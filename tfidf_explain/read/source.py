@@ -188,11 +188,11 @@ def open_source(path: PathLike, encoding: str | None = None) -> InputFile:
             if sys.stdin is None:
                 raise InputError("Standard input is closed.", "name a file in place of -")
             name, data = "<stdin>", sys.stdin.buffer.read()
-        elif Path(name).is_char_device():
+        elif (given := Path(name)).is_char_device():
             raise InputError(f"{name} is a device, not a file.", "for standard input, use -")
         else:
-            with Path(name).open("rb") as file:
-                real = Path(name).resolve()
+            with given.open("rb") as file:
+                real = given.resolve()
                 if real.is_file() and (size := real.stat().st_size):
                     return InputFile(name, str(real), size, file.read(_HEAD_BYTES), codec)
                 data = file.read()

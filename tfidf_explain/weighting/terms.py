@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
-from tfidf_explain.analysis.pieces import SplitBatch, change_lines
+from tfidf_explain.analysis.pieces import SplitBatch
 from tfidf_explain.analysis.tokenizers import lengths_of
 from tfidf_explain.analysis.trace import Trace, trace
 from tfidf_explain.analysis.transforms import fold, without_accents
@@ -39,19 +39,13 @@ def holds(terms: Strings, term: str) -> bool:
     return bool(arrays.find(arrays.strings([term]), terms)[0] >= 0)
 
 
-def folded(terms: Strings) -> Strings:
-    """The terms without letter case or Unicode form."""
-    return change_lines(terms, fold)
-
-
 def variant_of(term: str, source: Counts | Statistics) -> str | None:
     """The commonest term that differs from this one only in letter case or Unicode form."""
-    alike = np.flatnonzero(arrays.find(folded(source.terms), arrays.strings([fold(term)])) >= 0)
+    statistics = Statistics.of(source) if isinstance(source, Counts) else source
+    alike = np.flatnonzero(arrays.find(statistics.folded_terms, arrays.strings([fold(term)])) >= 0)
     if not len(alike):
         return None
-    if isinstance(source, Counts):
-        source = Statistics.of(source)
-    return str(source.terms[int(alike[source.cf[alike].argmax()])].as_py())
+    return str(statistics.terms[int(alike[statistics.cf[alike].argmax()])].as_py())
 
 
 def spellings_of(terms: Sequence[str], analyzer: Analyzer, follow: bool) -> list[list[str]]:

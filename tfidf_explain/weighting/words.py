@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from tfidf_explain import arrays
 from tfidf_explain.analysis.analyzer import Analyzer
+from tfidf_explain.analysis.pieces import folded
 from tfidf_explain.analysis.tokenizers import word_tokenizer
 from tfidf_explain.analysis.trace import Trace, chain_of, trace
 from tfidf_explain.analysis.transforms import fold
@@ -17,7 +18,7 @@ from tfidf_explain.arrays import Strings
 from tfidf_explain.errors import FormulaError
 from tfidf_explain.formula.values import Cut
 from tfidf_explain.weighting.sample import Sample
-from tfidf_explain.weighting.terms import folded, shows
+from tfidf_explain.weighting.terms import shows
 
 _STRETCHES = 100
 _WORDS_STEMMED = 5_000

@@ -237,9 +237,11 @@ def _with_df_documents(derivation: WorkedCell, occurrences: TermDocuments, doc: 
 
 
 def _excerpt(text: str, term: str, width: int = EXCERPT_CHARACTERS) -> str:
-    found = re.search(re.escape(term), text, re.IGNORECASE) if len(text) > width else None
+    """The text around the term as it is spelled, or else around the term in another case."""
+    searches = (re.search(re.escape(term), text, flags) for flags in (0, re.IGNORECASE))
+    found = next(filter(None, searches), None) if len(text) > width else None
     start = max(0, found.start() - width // 3) if found else 0
-    return "…" * bool(start) + shortened(text[start:], width)
+    return "…" * bool(start) + shortened(text[start : start + width + 1], width)
 
 
 def _fixes(
