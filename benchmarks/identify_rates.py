@@ -144,6 +144,8 @@ def score_recordings():
 
 def predicts_scores(results, seen, other):
     documents, queries = json.loads((DATA / "scoring" / "corpus.json").read_text("utf-8")).values()
+    if not any(results[seen]):  # identify refuses these, which counts as a miss
+        return False
     scores = {doc: f"{value:.6f}" for doc, value in enumerate(results[seen], 1)}
     result = tfidf_explain.identify(documents, query=queries[seen], score=scores)
     if result.verdict == "none":
