@@ -71,7 +71,7 @@ def _mark_up(evaluator: Evaluator, document: Document, formula: Formula) -> Mark
             [joined(text or [word]) for text, word in zip(texts, words * 2, strict=True)]
         ).terms(analyzer)
         is_real = arrays.find(tokens.terms, evaluator.counter_of([document]).counts(analyzer).terms)
-        is_kept = evaluator.vocabulary(formula).statistics_of(tokens.terms).kept
+        is_kept = evaluator.vocabulary(formula).term_stats(tokens.terms).kept
         lists = tokens.keeping(is_kept & (is_real >= 0)).lists()
         for n, word in enumerate(words):
             added = Counter(lists[len(words) + n]) - Counter(lists[n] if context[n] else ())

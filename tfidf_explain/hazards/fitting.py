@@ -62,13 +62,13 @@ def max_df_one(subject: Subject) -> Hazard | None:
     """Finds the terms that a max_df of one document drops."""
     if subject.formula.max_df != DfLimit(1, is_share=False):
         return None
-    statistics_of = subject.statistics_of
+    term_stats = subject.term_stats
     if _is_stored(subject):
-        dropped = ~statistics_of.kept
+        dropped = ~term_stats.kept
     elif subject.formula.vocabulary or subject.vocabulary.statistics.df.max(initial=0) <= 1:
         return None
     else:
-        dropped = statistics_of.dropped_by == DROPPED_BY.index("max_df")
+        dropped = term_stats.dropped_by == DROPPED_BY.index("max_df")
     message = "max_df=1 means one document, so every term in two or more is dropped: {}."
     return _of_terms(subject, dropped, message.format, _AS_SHARE, {"max_df": 1.0}, True)
 
@@ -113,7 +113,7 @@ def nonpositive_idf(subject: Subject) -> Hazard | None:
     formula, idf = subject.formula, subject.idf
     parameters: dict[str, Any] = {"idf": "log(1 + N/df)"}
     parameters |= {name: 0 for name in ("idf_offset", "idf_min_df") if getattr(formula, name)}
-    which = (idf <= 0) & subject.statistics_of.kept & (subject.statistics_of.df > 0)
+    which = (idf <= 0) & subject.term_stats.kept & (subject.term_stats.df > 0)
     message = f"these terms have an idf of 0{' or less' * bool((idf[which] < 0).any())}: {{}}."
     return _of_terms(subject, which, message.format, _POSITIVE_IDF, parameters)
 
@@ -127,7 +127,7 @@ def nonpositive_idf(subject: Subject) -> Hazard | None:
 )
 def hash_collisions(subject: Subject) -> Hazard | None:
     """Finds the terms that hash to the same column as another."""
-    column = subject.statistics_of.column
+    column = subject.term_stats.column
     if column is None:
         return None
     collides = np.bincount(column)[column] > 1
@@ -147,11 +147,11 @@ def unseen_terms(subject: Subject) -> Hazard | None:
     """Finds the corpus's terms that the fitted documents lack."""
     formula = subject.formula
     if _is_stored(subject):
-        unseen = ~subject.statistics_of.kept
+        unseen = ~subject.term_stats.kept
     elif Source.CORPUS in formula.fit or formula.vocabulary:
         return None
     else:
-        unseen = subject.statistics_of.df == 0
+        unseen = subject.term_stats.df == 0
     message = "these terms are not among those that were fitted: {}."
     parameters = {"fit": [*formula.fit, Source.CORPUS]}
     return _of_terms(subject, unseen, message.format, _FIT_AGAIN, parameters)

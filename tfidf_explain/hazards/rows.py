@@ -30,7 +30,7 @@ def empty_documents(subject: Subject) -> Hazard | None:
     if subject.only:
         return None
 
-    every_term_weighs = subject.statistics_of.kept.all() and _is_plainly_positive(subject)
+    every_term_weighs = subject.term_stats.kept.all() and _is_plainly_positive(subject)
 
     def spot(batch: DocumentBatch) -> Hits:
         if every_term_weighs:
@@ -76,5 +76,5 @@ def _is_plainly_positive(subject: Subject) -> bool:
     )
     if not is_simple or subject.evaluator.corpus.is_counts:  # a table can list a count of 0
         return False
-    idf = subject.idf[subject.statistics_of.kept]
+    idf = subject.idf[subject.term_stats.kept]
     return bool(((idf > 1e-9) & (idf < 1e9)).all())

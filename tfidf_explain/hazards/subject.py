@@ -117,9 +117,9 @@ class Subject:
         return self.evaluator.statistics(self.analyzer)
 
     @property
-    def statistics_of(self) -> TermStats:
+    def term_stats(self) -> TermStats:
         """What the vocabulary knows of each of `statistics.terms`."""
-        return self.vocabulary.statistics_of(self.statistics.terms)
+        return self.vocabulary.term_stats(self.statistics.terms)
 
     @cached_property
     def idf(self) -> Floats:

@@ -46,7 +46,7 @@ def why_unweighted(weighting: Weighting, index: int) -> Absence:
     column = rows.counts.terms[int(rows.counts.columns[index])].as_py()
     df, n_docs = int(rows.of_terms("df")[index]), rows.vocabulary.n_docs
     if not rows.kept[index]:
-        parameter = DROPPED_BY[rows.statistics_of.dropped_by[rows.counts.columns[index]]]
+        parameter = DROPPED_BY[rows.term_stats.dropped_by[rows.counts.columns[index]]]
         listed = parameter == "vocabulary" and _as_listed(column, formula)
         reason = listed or _dropped(parameter, formula, df, n_docs, int(rows.of_terms("cf")[index]))
         return Absence(parameter, reason + f"; it is pooled in {POOL}" * (formula.unseen == "pool"))

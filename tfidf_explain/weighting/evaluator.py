@@ -144,7 +144,7 @@ class Evaluator:
     def listed_terms(self, formula: Formula) -> Strings:
         """The corpus's terms that the formula keeps, the commonest first."""
         statistics = self._scanner.statistics(Analyzer.of(formula).unhashed)
-        kept = np.flatnonzero(self.vocabulary(formula).statistics_of(statistics.terms).kept)
+        kept = np.flatnonzero(self.vocabulary(formula).term_stats(statistics.terms).kept)
         kept = kept[statistics.cf[kept] > 0]
         return arrays.take(statistics.terms, kept[np.argsort(-statistics.df[kept], kind="stable")])
 

@@ -25,8 +25,8 @@ class CountedRows:
         self.unseen = unseen
         self.counts = counts
         self.vocabulary = vocabulary
-        self.statistics_of = vocabulary.statistics_of(counts.terms)
-        self.kept: Mask = self.statistics_of.kept[counts.columns]
+        self.term_stats = vocabulary.term_stats(counts.terms)
+        self.kept: Mask = self.term_stats.kept[counts.columns]
         """Cells whose term is in the vocabulary."""
         self.count: Ints = counts.counts
         """What tf is taken of: under hashing, the count of the whole column, with any signs."""
@@ -37,8 +37,8 @@ class CountedRows:
         self.pooled: Ints = np.zeros(0, np.int64)
         self._of_terms: dict[str, Ints] = {}
         self._of_rows: dict[str, Floats] = {}
-        if self.statistics_of.column is not None:
-            self._merge_collisions(self.statistics_of.column)
+        if self.term_stats.column is not None:
+            self._merge_collisions(self.term_stats.column)
         elif unseen == "pool":
             self.pooled, self.count = pooled(counts, self.kept)
             self.kept[self.pooled] = True
@@ -55,7 +55,7 @@ class CountedRows:
     def of_terms(self, name: str) -> Ints:
         """The `df` or the `cf` of each cell's term."""
         if name not in self._of_terms:
-            self._of_terms[name] = getattr(self.statistics_of, name)[self.counts.columns]
+            self._of_terms[name] = getattr(self.term_stats, name)[self.counts.columns]
         return self._of_terms[name]
 
     def of_rows(self, name: str) -> Floats:
@@ -108,7 +108,7 @@ class CountedRows:
     def _merge_collisions(self, column_of_term: Ints) -> None:
         keys = arrays.cell_keys(self.counts.rows, column_of_term[self.counts.columns])
         _, first, group = np.unique(keys, return_index=True, return_inverse=True)
-        sign, counts = self.statistics_of.sign, self.counts.counts
+        sign, counts = self.term_stats.sign, self.counts.counts
         signed = counts if sign is None else counts * sign[self.counts.columns]
         self.count = np.bincount(group, signed).astype(np.int64)[group]
         self.member = np.zeros(len(keys), np.bool_)

@@ -92,11 +92,11 @@ class Vocabulary:
             return arrays.strings(self._fixed.terms)
         return arrays.take(self.statistics.terms, self.statistics.sorted(np.flatnonzero(self.kept)))
 
-    def statistics_of(self, terms: Strings) -> TermStats:
+    def term_stats(self, terms: Strings) -> TermStats:
         """The df and total count of any terms, known or not, and whether each is kept."""
         if terms is self.statistics.terms:
             return self._own
-        return self.remember("statistics_of", terms, lambda: self._look_up(terms))
+        return self.remember("term_stats", terms, lambda: self._look_up(terms))
 
     def remember(self, name: Hashable, about: object, compute: Callable[[], T]) -> T:
         """Caches a value that every block of a matrix would otherwise compute again."""

@@ -85,8 +85,8 @@ def work_out(cell: Cell, formula: Formula, in_document: Words, in_corpus: Words)
 
 def _collisions(weighting: Weighting, index: int) -> tuple[str, ...]:
     rows = weighting.rows
-    if rows.statistics_of.column is None:
+    if rows.term_stats.column is None:
         return ()
-    columns = rows.statistics_of.column[rows.counts.columns]
+    columns = rows.term_stats.column[rows.counts.columns]
     others = [each for each in np.flatnonzero(columns == columns[index]) if each != index]
     return tuple(arrays.take(rows.counts.terms, rows.counts.columns[others[:6]]).to_pylist())

@@ -161,7 +161,7 @@ def _by_footprint(
             said = _TAKEN_AS + f"terms of {formula}, each known by the documents that have it."
             cf = (
                 evaluator.vocabulary(formula)
-                .statistics_of(arrays.strings(moved.column_axis.labels or ()))
+                .term_stats(arrays.strings(moved.column_axis.labels or ()))
                 .cf
             )
             order = (

@@ -52,9 +52,7 @@ def search_values(search: Search, readings: Sequence[Evidence]) -> list[Counted]
                     counted := search.count(evidence, some), in_full=_LIKELIEST * (not found) or 1
                 )
                 found += counted
-    if isinstance(plain[0] if plain else None, ObservedScores) and not search.is_settled(
-        2 * RARE_BITS
-    ):
+    if plain and isinstance(plain[0], ObservedScores) and not search.is_settled(2 * RARE_BITS):
         _other_scorings(search, found, readings)
     if isinstance(readings[0], ObservedWeights):
         search.add(on_one_shard(readings[0], search.base))
@@ -96,9 +94,8 @@ def _change_tokens(search: Search, found: list[Counted], readings: Sequence[Evid
             base.changed(bits, **change) for base in bases for bits, change in _changes(evidence)
         ]
         hashed = next(each for each in countings if each.formula.n_features)
-        has_idf = (
-            isinstance(evidence, ObservedWeights) and evidence.is_idf.any()
-        )  # any word has a column
+        # Under hashing, any word has a column.
+        has_idf = isinstance(evidence, ObservedWeights) and evidence.is_idf.any()
         sizes = ranked("n_features", _HASH_SIZES) if search.is_small and not has_idf else ()
         changed += [hashed.changed(bits, **change) for bits, change in sizes]
         search.screen(counted := search.count(evidence, changed))
@@ -184,10 +181,7 @@ def _try_other_n(search: Search, counted: Counted) -> None:
     tfs, idfs, norms = with_libraries(stages().up_to(USUAL_BITS), counted, search.base, 0)
     expected = stages().of(search.base)
     candidates = Screen(counted, (tfs, idfs, norms), search.base).candidates() if implied else []
-    if any(
-        candidate.variant and candidate.bits < RARE_BITS and not candidate.misfit
-        for candidate in candidates
-    ):
+    if any(each.variant and each.bits < RARE_BITS and not each.misfit for each in candidates):
         return  # a spare row beside a matrix that is right as it stands is no slip in N
     for n_docs in sorted(
         shown | ({total - 1, total + 1, total + 2} - {0} if not implied else set())

@@ -61,7 +61,7 @@ def limits_for(counted: Counted) -> Iterator[Change]:
 
 def limits_around(vocabulary: Vocabulary, terms: Strings) -> Iterator[Change]:
     """For all the terms that were kept: the tightest limits that leave them in."""
-    df, every = vocabulary.statistics_of(terms).df, vocabulary.statistics.df
+    df, every = vocabulary.term_stats(terms).df, vocabulary.statistics.df
     if not (df > 0).any():
         return
     low, high = int(df[df > 0].min()), int(df.max())

@@ -59,7 +59,7 @@ def on_one_shard(evidence: ObservedWeights, formula: Formula) -> Iterator[Accoun
         for n, df in enumerate(dfs.tolist())
     ]
     for size in np.flatnonzero(np.all([each.any(axis=1) for each in fits], axis=0))[-1:].tolist():
-        df = rows.statistics_of.df.copy()
+        df = rows.term_stats.df.copy()
         df[rows.counts.columns[cells]] = [each[size].argmax() + 1 for each in fits]
         shard = Vocabulary(Formula(), Statistics(rows.counts.terms, df, df, size + 1, 0))
         said = f"They are the idfs of a shard with {size + 1:,} of the {total:,} documents."

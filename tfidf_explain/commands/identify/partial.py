@@ -118,8 +118,8 @@ def _misplaced_rows(search: Search, evidence: Evidence) -> str | None:
 def _odd_zeros(search: Search, evidence: WholeMatrix) -> Iterator[str]:
     """Terms that are listed with nothing but zeros, though others with their df have weights."""
     vocabulary = search.evaluator.vocabulary(search.counted_first)
-    weighed = vocabulary.statistics_of(arrays.strings(evidence.terms)).df
-    dfs = vocabulary.statistics_of(evidence.empty_columns).df
+    weighed = vocabulary.term_stats(arrays.strings(evidence.terms)).df
+    dfs = vocabulary.term_stats(evidence.empty_columns).df
     for place in np.flatnonzero((dfs > 0) & np.isin(dfs, weighed))[:_NAMED].tolist():
         yield (
             f'"{evidence.empty_columns[place].as_py()}" is listed with 0, so it was not dropped, '

@@ -96,7 +96,7 @@ class ObservedScores(Evidence):
     def swept(self, counted: Counted, options: Options) -> Floats:
         """The first scores under every combination of stages and of `scorings`."""
         rows = counted.rows
-        (tfs, idfs, norms) = counted.weigh((*options[:NORM], [*options[NORM], _unit_length()]))
+        tfs, idfs, norms = counted.weigh((*options[:NORM], [*options[NORM], _unit_length()]))
         in_document, in_query = np.split(counted.cells, 2)
         queries = (self._query + len(self.sample.documents))[:SCREENED]
         belongs = (rows.counts.rows[in_document][:, None] == self._row[:SCREENED]) & (

@@ -142,26 +142,16 @@ class Search:
                 else found
             )
             self.add(self._unscreened(counted) if in_full else ())
-        candidates.sort(
-            key=lambda candidate: (
-                candidate.bits + candidate.counted.interpretation.bits + candidate.misfit
-            )
-        )
-        self.add(
-            candidate.account()
-            for candidate in [candidate for candidate in candidates if not candidate.misfit][
-                :_FITTING_JUDGED
-            ]
-        )
+        candidates.sort(key=lambda each: each.bits + each.counted.interpretation.bits + each.misfit)
+        fitting = [each for each in candidates if not each.misfit]
+        self.add(each.account() for each in fitting[:_FITTING_JUDGED])
         near: dict[Hashable, Candidate] = {}
-        for candidate in candidates:
-            self._nearest = min(self._nearest, candidate.bits + candidate.misfit)
-            if (
-                candidate.misfit
-                and candidate.bits + candidate.misfit <= self._nearest + 2 * RARE_BITS
-            ):
-                near.setdefault((candidate.counted, candidate.options), candidate)
-        self.add((candidate.account() for candidate in near.values()), _NEAR_JUDGED)
+        for each in candidates:
+            cost = each.bits + each.misfit
+            self._nearest = min(self._nearest, cost)
+            if each.misfit and cost <= self._nearest + 2 * RARE_BITS:
+                near.setdefault((each.counted, each.options), each)
+        self.add((each.account() for each in near.values()), _NEAR_JUDGED)
 
     def add(self, accounts: Iterable[Account | None], near_misses: int | None = None) -> None:
         """Judges accounts. Given a number of `near_misses`, only so many, and in depth."""
@@ -281,7 +271,7 @@ class Search:
             return math.inf
         else:
             known = self.evaluator.vocabulary(self.counted_first)
-            stats = known.statistics_of(located[0].terms)
+            stats = known.term_stats(located[0].terms)
             # One more term stands for all the others, so that the average length comes out right.
             terms = arrays.concat([located[0].terms, arrays.strings(["\n"])])
             df = np.append(np.maximum(stats.df, 1), 1)

@@ -83,7 +83,7 @@ def miscounted(counted: Counted) -> Iterator[Counted]:
         ("case-in-counts-only", "", [in_any_case[row, term.lower()] for row, term in cells]),
     ]
     df_ways = [
-        ("", "", rows.statistics_of.df),
+        ("", "", rows.term_stats.df),
         (inside, "df by substring", [sum(term in text for text in texts) for term in terms]),
         (
             inside,
@@ -104,7 +104,7 @@ def miscounted(counted: Counted) -> Iterator[Counted]:
         slips, said = (tuple(dict.fromkeys(way[n] for way in ways if way[n])) for n in (0, 1))
         count, df, length = (np.asarray(way[2]) for way in ways)
         statistics = Statistics(
-            counts.terms, df * rows.statistics_of.kept, df, rows.vocabulary.n_docs, 0
+            counts.terms, df * rows.term_stats.kept, df, rows.vocabulary.n_docs, 0
         )
         made = CountedRows(
             dataclasses.replace(counts, counts=count), Vocabulary(Formula(), statistics), "drop"

@@ -88,7 +88,7 @@ class TokenSearch:
         formula = counting.formula
         if formula.stop_words or len(missing) > len(self._known_stop_words):
             return
-        terms, df = missing.to_pylist(), vocabulary.statistics_of(missing).df
+        terms, df = missing.to_pylist(), vocabulary.term_stats(missing).df
         everywhere = {term for term, n in zip(terms, df, strict=True) if n >= vocabulary.n_docs - 1}
         words = {term for term in terms if " " not in term}
         for listed in (words, words - everywhere):  # the commonest may only weigh 0
@@ -115,8 +115,7 @@ class TokenSearch:
         others[counted.cells] = False
         empty = arrays.find(rows.counts.terms, self._evidence.empty_columns) >= 0
         kept = (
-            rows.kept[counted.cells].mean() >= _MOST_COVERED
-            and rows.statistics_of.kept[empty].all()
+            rows.kept[counted.cells].mean() >= _MOST_COVERED and rows.term_stats.kept[empty].all()
         )
         return bool(kept and others.sum() <= (1 - _MOST_COVERED) * len(counted.cells))
 

@@ -105,7 +105,7 @@ class ObservedWeights(Evidence):
         if self.vocabulary is None:
             return 0.0
         ours = self.evaluator.vocabulary(formula)
-        stats = ours.statistics_of(self.vocabulary)
+        stats = ours.term_stats(self.vocabulary)
         shared = int(np.count_nonzero(stats.kept & ((stats.df > 0) | bool(formula.vocabulary))))
         return 1 - shared / max(len(self.vocabulary) + ours.size - shared, 1)
 
